@@ -12,6 +12,7 @@ install(DIRECTORY include/netfray TYPE INCLUDE)
 set(without_data REGEX "/configs/data$" EXCLUDE)
 install(DIRECTORY configs DESTINATION share/netfray ${without_data})
 install(DIRECTORY docs/ examples TYPE DOC)
+install(FILES CHANGELOG.md TYPE DOC)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/netfray)
 set(cuda_runtime CUDA::cudart_static)

@@ -40,5 +40,6 @@ def test_the_deb_names_its_needs_and_runs_a_bundled_experiment(call, tmp_path):
 
     call("dpkg-deb", "--extract", deb, "root")
     assert (tmp_path / "root/usr/include/netfray/experiment.hpp").exists()
+    assert (tmp_path / "root/usr/share/doc/netfray/CHANGELOG.md").exists()
     call("root/usr/bin/netfray", "run", "quickstart", "--out=results", "--realizations=1")
     assert "data:image/svg" in (tmp_path / "results/report.html").read_text()

@@ -1,0 +1,75 @@
+"""What release 0.1.0 drew, computed and stored stays as it was.
+
+That release made everything in tests/release, so never make it again with a later program.
+edges.txt and tables.txt hold the start of a SHA-256, then what it is the hash of.
+"""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+RELEASE = Path(__file__).resolve().parents[1] / "release"
+STORED = RELEASE / "stored"
+
+
+def pinned(name):
+    lines = (RELEASE / name).read_text().splitlines()
+    return {subject: hashed for hashed, subject in (line.split(" ", 1) for line in lines)}
+
+
+def digest(pieces):
+    return hashlib.sha256(b"".join(pieces)).hexdigest()[:16]
+
+
+@pytest.fixture(autouse=True)
+def inputs(tmp_path):
+    shutil.copytree(RELEASE, tmp_path, dirs_exist_ok=True)
+
+
+@pytest.mark.parametrize(("model", "expected"), pinned("edges.txt").items())
+def test_a_seed_draws_the_same_edges(netfray, backend, model, expected):
+    netfray("generate", *model.split(), "--out", "drawn.txt", *backend)
+    lines = (netfray.folder / "drawn.txt").read_bytes().splitlines(keepends=True)
+    assert digest(line for line in lines if not line.startswith(b"#")) == expected
+
+
+def test_every_analysis_gives_the_same_tables(netfray, backend):
+    netfray("run", "everything.json", "--out", "out", "--no-report", *backend)
+    expected = pinned("tables.txt")
+    out = netfray.folder / "out"
+    assert {
+        pattern: digest(file.read_bytes() for file in sorted(out.glob(pattern)))
+        for pattern in expected
+    } == expected
+
+
+def test_stored_results_give_a_report(netfray):
+    netfray("report", "stored")
+    page = (netfray.folder / "stored" / "report.html").read_text()
+    assert "Stored results" in page
+    assert "data:image/svg" in page
+    assert netfray.tables("stored") == netfray.tables(STORED)
+
+
+def unit_logs(folder):
+    units = json.loads((folder / "manifest.json").read_text())["timings"]["units"]
+    return {unit["id"]: unit for unit in units}
+
+
+@pytest.mark.parametrize("lost", ["none", "n1-r2-*", "*-a2-*", "*-picture"])
+def test_stored_results_resume(netfray, backend, lost):
+    folder = netfray.folder / "stored"
+    for file in [*folder.glob(f"units/{lost}.unit"), *folder.glob("*.csv")]:
+        file.unlink()
+    kept = {file.stem for file in folder.glob("units/*.unit")}
+    before = unit_logs(STORED)
+
+    message = netfray("run", "stored.json", "--out", "stored", "--no-report", *backend).stderr
+    assert f"resuming: {len(kept)} of {len(before)} units" in message
+    assert netfray.tables("stored") == netfray.tables(STORED)
+    # A unit that is made again never takes the same time to the nanosecond.
+    after = unit_logs(folder)
+    assert {unit for unit in before if after[unit]["seconds"] == before[unit]["seconds"]} == kept
