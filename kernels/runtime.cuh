@@ -6,43 +6,82 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "netfray/error.hpp"
 #include "netfray/graph.hpp"
 
 namespace netfray::gpu {
 
+/// Throws GpuFault.
 void check(cudaError_t status, const char* file = __builtin_FILE(), int line = __builtin_LINE());
 
-/// One thread's turn on a device. Each entry to the back end holds one while it has buffers, so
-/// that the free memory it sees is its own to use.
+/// An allocation was refused, perhaps because another process took what was free a moment ago.
+struct NoRoom : GpuFault {
+  using GpuFault::GpuFault;
+};
+
+/// One thread's turn on a device, which makes it that thread's current one.
 class Turn {
  public:
   explicit Turn(int device);
+  Turn(const Turn&) = delete;
+  Turn& operator=(const Turn&) = delete;
+  ~Turn();
 
  private:
   std::scoped_lock<std::mutex> lock_;
+  std::shared_ptr<const void> lease_;
 };
 
-/// Of the current device.
+int current_device();
 int attribute(cudaDeviceAttr which);
+
+/// The bytes to plan for: what is free, within this process's share of the device.
 Count usable_memory();
+
+/// Lowers usable_memory() for the rest of the turn, to half of what was last refused.
+void plan_for_less();
 
 /// cudaMalloc and cudaFree behind a cache, since each takes longer than a small kernel.
 /// A cached block is taken if it has at most `slack` bytes too many; by default, only a few.
+/// Any thread may release, at any time.
 void* allocate(Count bytes, std::optional<Count> slack = {});
 void release(void* memory) noexcept;
 
-/// cudaMemcpy, timed for transfer_seconds().
-void transfer(void* to, const void* from, Count bytes, cudaMemcpyKind direction);
+/// Both queue the copy. The source of an upload may change at once; the target of a download is
+/// filled by the next wait(), and must live until then.
+void queue_upload(void* to, const void* from, Count bytes);
+void queue_download(void* to, const void* from, Count bytes);
 
-/// Page-locked host memory, which is copied several times as fast as any other. There is one such
-/// area for each device, valid until the next call.
-void* staging_area(Count bytes);
+/// Waits for all that is queued.
+void wait();
+
+/// The same, unless no download is outstanding.
+void wait_for_downloads();
+void abandon_downloads() noexcept;
+
+/// Every entry to the back end: body() has the device to itself. It is run again with less memory
+/// to plan for if an allocation is refused, so it must be safe to repeat.
+template <class Body>
+auto on_device(int device, Body body) {
+  constexpr int kMostAttempts = 6;
+  const Turn turn(device);
+  for (int attempt = 1;; ++attempt) {
+    try {
+      return body();
+    } catch (const NoRoom&) {
+      if (attempt == kMostAttempts) throw;
+      abandon_downloads();
+      plan_for_less();
+    }
+  }
+}
 
 /// An array in device memory, which starts with arbitrary contents.
 template <class T>
@@ -84,12 +123,15 @@ class Buffer {
     if (size_ > 0) check(cudaMemsetAsync(data_, byte, size_ * sizeof(T)));
   }
   void upload(std::span<const T> host, Count first = 0) {
-    if (host.empty()) return;
-    transfer(data_ + first, host.data(), host.size_bytes(), cudaMemcpyHostToDevice);
+    queue_upload(data_ + first, host.data(), host.size_bytes());
+  }
+  /// The next wait() fills `host`, so several downloads can share one.
+  void download_later(std::span<T> host, Count first = 0) const {
+    queue_download(host.data(), data_ + first, host.size_bytes());
   }
   void download(std::span<T> host, Count first = 0) const {
-    if (host.empty()) return;
-    transfer(host.data(), data_ + first, host.size_bytes(), cudaMemcpyDeviceToHost);
+    download_later(host, first);
+    wait_for_downloads();
   }
   std::vector<T> to_host() const {
     std::vector<T> host(size_);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,11 +11,33 @@
 
 namespace netfray {
 
+/// The kinds of work that a GPU can do. Each is timed, and routed, by itself.
+enum class Work { distances, triangles, betweenness, weighted, sampling };
+
+/// A number for each kind of work.
+struct ByWork {
+  std::array<double, 5> values{};
+
+  double& operator[](Work work) { return values.at(static_cast<std::size_t>(work)); }
+  double operator[](Work work) const { return values.at(static_cast<std::size_t>(work)); }
+  void operator+=(const ByWork& more) {
+    for (std::size_t i = 0; i < values.size(); ++i) values.at(i) += more.values.at(i);
+  }
+};
+
+class BatchMember;
+
 /// Where work runs. A function that takes one gives the same bits on every back end, and may be
 /// called from several threads at once.
 struct Backend {
   Workers workers{};
   std::optional<int> gpu{};  ///< a CUDA device's number; without one, the CPU does the work
+  /// How many times faster than the workers the GPU is. Work below 1 stays on the CPU.
+  ByWork speedup{{1, 1, 1, 1, 1}};
+  std::shared_ptr<const void> lease{};  ///< from lease_gpu()
+  BatchMember* member = nullptr;        ///< if set, calls wait to share launches with others
+
+  std::optional<int> gpu_for(Work work) const { return speedup[work] >= 1 ? gpu : std::nullopt; }
 };
 
 struct Gpu {
@@ -31,11 +55,15 @@ struct GpuSurvey {
 /// The GPUs of a kind that this build supports. None of them is started.
 GpuSurvey find_gpus();
 
-/// Returns nothing if the GPU is ready, or else why not: it may be full or reserved, or its driver
-/// may be unable to load this build's kernels.
+/// Returns nothing if the GPU is ready, or else why not: it may be full or reserved, its driver may
+/// be unable to load this build's kernels, or they may not match the CPU on a small graph.
 std::string start_gpu(int gpu);
 
 Count free_gpu_memory(int gpu);
+
+/// While the lease lives, memory that one call frees is kept for the next, and other netfray
+/// processes leave this one a share of the GPU. Without one, each call gives all its memory back.
+std::shared_ptr<const void> lease_gpu(int gpu);
 
 /// The least memory that a piece of work needs, in bytes.
 struct MemoryNeed {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
-#include "netfray/graph.hpp"
+#include "netfray/graph_handle.hpp"
 #include "netfray/seed.hpp"
 #include "netfray/sequence.hpp"
 
@@ -102,10 +102,14 @@ struct Request {
 };
 
 struct Job {
-  const Graph* graph = nullptr;
+  GraphHandle graph{};
   Sequence sequence{};
   Stream sources{};
 };
+
+inline Work work_of(const Request& request) {
+  return request.distances || request.per_node ? Work::distances : Work::triangles;
+}
 
 /// The counts of each step of each job. Many small jobs in one call keep a GPU busy.
 /// Memory is linear in nodes plus edges, however many steps and triangles there are.

@@ -10,6 +10,12 @@ struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A GPU reported an error, had no room, or gave an answer that cannot be right. The CPU can still
+/// do the work.
+struct GpuFault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// Work ended early because Workers::stop() was called.
 struct Interrupted : std::runtime_error {
   Interrupted() : std::runtime_error("interrupted") {}

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
-#include "netfray/network.hpp"
+#include "netfray/held_network.hpp"
 #include "netfray/seed.hpp"
 
 namespace netfray {
@@ -27,6 +27,10 @@ enum class Sampler {
 /// Links each pair independently. The graph is the same on every back end.
 Graph link_nodes(const HiddenSpace& space, Sampler sampler, const Seed& seed,
                  const Backend& backend);
+
+/// The same, left where it was drawn.
+GraphHandle hold_links(const HiddenSpace& space, Sampler sampler, const Seed& seed,
+                       const Backend& backend);
 
 /// Radial coordinates in hyperbolic space of curvature -1. A large hub's may be negative.
 std::vector<double> hyperbolic_radii(const HiddenSpace& space);
@@ -51,6 +55,9 @@ struct LinkLengthBin {
 
 /// Two bins to a doubling, which depend on N alone. The first is from 0 to 1/64, and the last ends
 /// at N / 2. Throws InputError unless the network lies on a circle.
-std::vector<LinkLengthBin> link_lengths(const Network& network, const Workers& workers);
+std::vector<LinkLengthBin> link_lengths(const HeldNetwork& network, const Backend& backend);
+inline std::vector<LinkLengthBin> link_lengths(const Network& network, const Workers& workers) {
+ return link_lengths(HeldNetwork(network), Backend{workers});
+}
 
 }  // namespace netfray

@@ -31,6 +31,13 @@ class Workers {
   void for_ranges(std::size_t count, std::size_t grain,
                   const std::function<void(std::size_t, std::size_t)>& task) const;
 
+  /// Gives each task a thread of its own, so that tasks may wait for one another, in while_idle().
+  /// No more than threads() work at a time. The first exception is thrown when all have ended.
+  void for_each_at_once(std::size_t count, const Task& task) const;
+
+  /// Lends this thread's place in the budget to others while it calls wait(), which must not throw.
+  void while_idle(const std::function<void()>& wait) const;
+
   /// Makes every loop throw Interrupted before its next task. Safe in a signal handler.
   void stop() const;
 

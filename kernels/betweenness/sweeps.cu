@@ -251,8 +251,9 @@ std::optional<std::vector<Wide>> sweep_all(const Workers& workers, const Blocks&
 std::optional<std::vector<Wide>> sweep_blocks(int device, const Workers& workers,
                                               const Blocks& blocks, bool unbounded) {
   if (blocks.batches.empty()) return std::vector<Wide>(blocks.item_at.size());
-  const Turn turn(device);
-  return unbounded ? sweep_all<Unbounded>(workers, blocks) : sweep_all<double>(workers, blocks);
+  return on_device(device, [&] {
+    return unbounded ? sweep_all<Unbounded>(workers, blocks) : sweep_all<double>(workers, blocks);
+  });
 }
 
 }  // namespace netfray::gpu

@@ -6,9 +6,7 @@ namespace {
 
 Buffer<Count> sum_neighbour_degrees(const Union& graph) {
   auto sums = Buffer<Count>::zeros(graph.nodes);
-  for_each(graph.edges.size(), [edges = graph.edges.data(), degree = graph.degree.data(),
-                                sum = sums.data()] __device__(Count e) {
-    const auto [u, v] = edges[e];
+  for_each_edge(graph, [degree = graph.degree.data(), sum = sums.data()] __device__(Node u, Node v) {
     atomic_add(sum + u, degree[v]);
     atomic_add(sum + v, degree[u]);
   });
@@ -33,7 +31,7 @@ void measure_degrees(const Chunk& chunk, const Triangles& triangles, ChunkCounts
   });
   const Selection occurring = select(nodes, [=] __device__(Count i) { return occurs[i]; });
 
-  const auto classes = Buffer<DegreeClass>::zeros(occurring.size);
+  const auto classes = Buffer<DegreeClass>::zeros(occurring.read_size());
   const Buffer<Count> neighbour_degrees = sum_neighbour_degrees(chunk.graph);
   for_each(nodes, [=, ranks = occurring.ranks(), all = classes.data(),
                    around = neighbour_degrees.data(), corners = triangles.count.data(),

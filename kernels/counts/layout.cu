@@ -28,23 +28,20 @@ struct Roles {
 Buffer<Node> count_leaves(const Union& graph, Roles roles) {
   auto counts = Buffer<Node>::zeros(graph.nodes);
   if (!roles.rule.fold_leaves) return counts;
-  for_each(graph.edges.size(),
-           [=, edges = graph.edges.data(), leaves = counts.data()] __device__(Count e) {
-             const auto [u, v] = edges[e];
-             if (roles.is_leaf(u)) atomicAdd(leaves + v, 1);
-             if (roles.is_leaf(v)) atomicAdd(leaves + u, 1);
-           });
+  for_each_edge(graph, [=, leaves = counts.data()] __device__(Node u, Node v) {
+    if (roles.is_leaf(u)) atomicAdd(leaves + v, 1);
+    if (roles.is_leaf(v)) atomicAdd(leaves + u, 1);
+  });
   return counts;
 }
 
 // Fills in all that goes by position, with the rows' lengths for their offsets.
-void place_nodes(const Union& graph, Roles roles, const Selection& roots, Layout& layout) {
+void place_nodes(const Union& graph, Roles roles, const Selection& roots, const Selection& kept,
+ Layout& layout) {
   const Buffer<Node> leaf_counts = count_leaves(graph, roles);
   const Node* const leaves = leaf_counts.data();
-  const Selection kept = select(graph.nodes, [=] __device__(Count v) { return roles.is_kept(v); });
-  layout.nodes = kept.size;
-  layout.origin = Buffer<Node>(kept.size);
-  Buffer<Count> keys(kept.size);
+  layout.origin = Buffer<Node>(layout.nodes);
+  Buffer<Count> keys(layout.nodes);
   for_each(graph.nodes, [=, nodes = kept.ranks(), pieces = roots.ranks(), key = keys.data(),
                          origin = layout.origin.data()] __device__(Count v) {
     if (!nodes.has(v)) return;
@@ -52,12 +49,12 @@ void place_nodes(const Union& graph, Roles roles, const Selection& roots, Layout
     key[nodes.rank(v)] = pieces.rank(roles.root[v]) << kDegreeBits | (kTopDegree - degree);
     origin[nodes.rank(v)] = v;
   });
-  sort(keys, layout.origin, kDegreeBits + static_cast<int>(std::bit_width(roots.size - 1)));
+  sort(keys, layout.origin, kDegreeBits + static_cast<int>(std::bit_width(layout.pieces.size() - 1)));
 
-  layout.piece_of = Buffer<Node>(kept.size);
-  layout.leaves = Buffer<Node>(kept.size);
-  layout.offsets = Buffer<Count>::zeros(kept.size + 1);
-  for_each(kept.size,
+  layout.piece_of = Buffer<Node>(layout.nodes);
+  layout.leaves = Buffer<Node>(layout.nodes);
+  layout.offsets = Buffer<Count>::zeros(Count{layout.nodes} + 1);
+  for_each(layout.nodes,
            [=, key = keys.data(), origin = layout.origin.data(), pieces = layout.pieces.data(),
             piece_of = layout.piece_of.data(), folded = layout.leaves.data(),
             length = layout.offsets.data()] __device__(Count p) {
@@ -93,7 +90,7 @@ void describe_pieces(Roles roles, Node hub_degree, Layout& layout) {
            });
 }
 
-void fill_rows(const Union& graph, Layout& layout) {
+void fill_targets(const Union& graph, Layout& layout) {
   Buffer<uint2> places(graph.nodes);  // a node's position, in the layout and in its piece
   places.fill_bytes(0xff);
   layout.order = Buffer<Node>(layout.nodes);
@@ -103,13 +100,13 @@ void fill_rows(const Union& graph, Layout& layout) {
              order[p] = p - pieces[piece_of[p]].first;
              place[origin[p]] = {static_cast<Node>(p), order[p]};
            });
-  layout.targets = Buffer<Node>(layout.offsets.read(layout.nodes));
+  layout.targets = Buffer<Node>(2 * graph.edges.size());
   auto lengths = Buffer<Node>::zeros(layout.nodes);
-  for_each(graph.edges.size(),
-           [edges = graph.edges.data(), place = places.data(), offsets = layout.offsets.data(),
-            filled = lengths.data(), targets = layout.targets.data()] __device__(Count e) {
-             const uint2 u = place[edges[e].u];
-             const uint2 v = place[edges[e].v];
+  for_each_edge(graph,
+           [place = places.data(), offsets = layout.offsets.data(),
+            filled = lengths.data(), targets = layout.targets.data()] __device__(Node from, Node to) {
+             const uint2 u = place[from];
+             const uint2 v = place[to];
              if (u.x == kNoNode || v.x == kNoNode) return;
              targets[offsets[u.x] + atomicAdd(filled + u.x, 1)] = v.y;
              targets[offsets[v.x] + atomicAdd(filled + v.x, 1)] = u.y;
@@ -123,13 +120,16 @@ Layout lay_out(const Union& graph, const Components& components, LayoutRule rule
   const Roles roles{graph.degree.data(), components.root.data(), components.size.data(), rule};
   const Selection roots =
       select(graph.nodes, [=] __device__(Count v) { return roles.fits(roles.size[v]); });
-  Layout layout;
-  if (roots.size == 0) return layout;
-  layout.pieces = Buffer<Piece>(roots.size);
-  place_nodes(graph, roles, roots, layout);
+  const Selection kept = select(graph.nodes, [=] __device__(Count v) { return roles.is_kept(v); });
+  Count pieces = 0;
+  roots.read_size_later(pieces);
+  Layout layout{static_cast<Node>(kept.read_size())};
+  if (pieces == 0) return layout;
+  layout.pieces = Buffer<Piece>(pieces);
+  place_nodes(graph, roles, roots, kept, layout);
   exclusive_scan(layout.offsets);
   describe_pieces(roles, limits.hub_degree, layout);
-  fill_rows(graph, layout);
+  fill_targets(graph, layout);
   return layout;
 }
 
@@ -137,12 +137,8 @@ std::vector<Piece> larger_pieces(const Layout& layout) {
   const Piece* const pieces = layout.pieces.data();
   const Selection larger =
       select(layout.pieces.size(), [=] __device__(Count i) { return pieces[i].size > kTinyNodes; });
-  const Buffer<Piece> copies(larger.size);
-  for_each(layout.pieces.size(),
-           [=, ranks = larger.ranks(), copy = copies.data()] __device__(Count i) {
-             if (ranks.has(i)) copy[ranks.rank(i)] = pieces[i];
-           });
-  return copies.to_host();
+  const Count likely = std::min<Count>(layout.pieces.size(), layout.nodes / 256 + 64);
+  return gather_to_host<Piece>(larger, likely, [=] __device__(Count i) { return pieces[i]; });
 }
 
 }  // namespace netfray::gpu

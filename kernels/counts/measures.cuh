@@ -15,12 +15,12 @@ struct Triangles {
   Buffer<Wide> closeness{};  ///< inside the neighbourhood
 };
 
-/// The edges must ascend, and point so that they make no cycle.
-Triangles find_triangles(const Union& graph, bool neighbourhoods, const Context& context);
+/// The edges must ascend, and point so that they make no cycle. Closes the gaps of absent ones.
+Triangles find_triangles(Union& graph, bool neighbourhoods, const Context& context);
 
 void measure_degrees(const Chunk& chunk, const Triangles& triangles, ChunkCounts counts);
 
-/// Components and, if requested, distances. Frees the chunk's edges to make room for the search.
+/// The totals of components and, if requested, distances. Frees the chunk's edges to make room for the search.
 void measure_paths(Chunk& chunk, const Request& request, const Context& context,
                    ChunkCounts counts);
 
@@ -30,8 +30,8 @@ void store_per_node(const Chunk& chunk, const Buffer<T>& values, ChunkCounts cou
   const std::vector<T> host = values.to_host();
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const View& view = chunk.views[i];
-    counts[i].per_node.resize(view.nodes);
-    for (Node v = 0; v < view.nodes; ++v) store(counts[i].per_node[v], host[view.first_node + v]);
+    counts[i].per_node.resize(view.graph.nodes);
+    for (Node v = 0; v < view.graph.nodes; ++v) store(counts[i].per_node[v], host[view.first_node + v]);
   }
 }
 

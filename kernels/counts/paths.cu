@@ -10,38 +10,20 @@
 namespace netfray::gpu {
 namespace {
 
-// A component as one number, greatest for the giant.
-struct Standing {
-  Count number;
-
-  static constexpr Standing of(Node size, Node root) { return {Count{size} << 32 | ~root}; }
-  constexpr Node size() const { return number >> 32; }
-  constexpr Node root() const { return ~static_cast<Node>(number); }
-};
-
-// Returns each view's giant.
-Buffer<Standing> measure_components(const Chunk& chunk, const Components& components,
-                                    ChunkCounts counts) {
-  auto giants = Buffer<Standing>::zeros(counts.size());
-  const auto totals = Buffer<Count>::zeros(counts.size());
+// Queues the download of the chunk's totals, which are then whole.
+void add_up_components(Chunk& chunk, const Components& components) {
   for_each_in_warps(chunk.graph.nodes, [nodes = chunk.graph.nodes, view_of = chunk.view_of.data(),
-                                        size = components.size.data(), giant = giants.data(),
-                                        total = totals.data()] __device__(Count v) {
-    const Node view = v < nodes && size[v] != 0 ? view_of[v] : kNoNode;
-    warp_add_each(total, view, view != kNoNode ? 1 : 0);
+                                        sizes = components.size.data(),
+                                        totals = chunk.device_totals.data()] __device__(Count v) {
+    const Node view = v < nodes && sizes[v] != 0 ? view_of[v] : kNoNode;
+    const Count size = view != kNoNode ? sizes[v] : 0;
+    warp_add_each(&totals->components, view * ViewTotals::kWords, size != 0 ? 1 : 0);
+    warp_add_each(&totals->joined_pairs, view * ViewTotals::kWords, size * (size - 1));
     if (view == kNoNode) return;
-    if (const Count own = Standing::of(size[v], v).number; own > giant[view].number)
-      atomicMax(reinterpret_cast<unsigned long long*>(&giant[view].number), own);
+    if (const Count own = ViewTotals::standing(size, v); own > totals[view].giant)
+      atomicMax(reinterpret_cast<unsigned long long*>(&totals[view].giant), own);
   });
-  const std::vector<Standing> giant = giants.to_host();
-  const std::vector<Count> total = totals.to_host();
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    if (total[i] == 0) continue;
-    counts[i].components = total[i];
-    counts[i].giant_nodes = giant[i].size();
-    counts[i].giant_first_node = giant[i].root() - chunk.views[i].first_node;
-  }
-  return giants;
+  chunk.device_totals.download_later(chunk.totals);
 }
 
 struct Counter {
@@ -51,15 +33,14 @@ struct Counter {
 
 // Distances are shorter than components, so one counter for each node is enough: a view's first
 // ones are for its giant, and the rest for its other components.
-void measure_pairs(const Chunk& chunk, Layout layout, const Buffer<Standing>& giants,
-                   const Context& context, ChunkCounts counts) {
+void measure_pairs(const Chunk& chunk, Layout layout, const Context& context, ChunkCounts counts) {
   if (layout.nodes == 0) return;
   for_each(layout.pieces.size(), [pieces = layout.pieces.data(), view_of = chunk.view_of.data(),
                                   views = chunk.device_views.data(),
-                                  standing = giants.data()] __device__(Count i) {
+                                  totals = chunk.device_totals.data()] __device__(Count i) {
     const Node view = view_of[pieces[i].root];
-    const Standing giant = standing[view];
-    pieces[i].slot = views[view].first_node + (pieces[i].root == giant.root() ? 0 : giant.size());
+    const bool giant = pieces[i].root == totals[view].giant_root();
+    pieces[i].slot = views[view].first_node + (giant ? 0 : totals[view].giant_nodes());
   });
   const auto histograms = Buffer<Count>::zeros(chunk.graph.nodes);
   Count* const pairs = histograms.data();
@@ -67,18 +48,17 @@ void measure_pairs(const Chunk& chunk, Layout layout, const Buffer<Standing>& gi
 
   const Selection used =
       select(histograms.size(), [=] __device__(Count i) { return pairs[i] != 0; });
-  const Buffer<Counter> counters(used.size);
-  for_each(histograms.size(),
-           [=, ranks = used.ranks(), counter = counters.data()] __device__(Count i) {
-             if (ranks.has(i)) counter[ranks.rank(i)] = {i, pairs[i]};
-           });
-  for (const Counter& counter : counters.to_host()) {
+  constexpr Count kLikelyDistances = 64;
+  for (const Counter& counter : gather_to_host<Counter>(
+           used, std::min(histograms.size(), kLikelyDistances * counts.size()),
+           [=] __device__(Count i) { return Counter{i, pairs[i]}; })) {
+    if (counter.slot >= chunk.graph.nodes) throw GpuFault("a distance is longer than its graph");
     const std::size_t view = view_index(chunk, counter.slot);
-    StepCounts& step = counts[view];
+    const Node giant_nodes = chunk.totals[view].giant_nodes();
     const Count slot = counter.slot - chunk.views[view].first_node;
-    const bool giant = slot < step.giant_nodes;
-    std::vector<Count>& list = giant ? step.giant_pairs : step.other_pairs;
-    list.resize(giant ? slot : slot - step.giant_nodes);
+    const bool giant = slot < giant_nodes;
+    std::vector<Count>& list = giant ? counts[view].giant_pairs : counts[view].other_pairs;
+    list.resize(giant ? slot : slot - giant_nodes);
     list.push_back(counter.pairs);
   }
 }
@@ -163,18 +143,17 @@ void measure_nodes(const Chunk& chunk, const Components& components, const Conte
 void measure_paths(Chunk& chunk, const Request& request, const Context& context,
                    ChunkCounts counts) {
   const Components components = find_components(chunk.graph);
-  const Buffer<Standing> giants = measure_components(chunk, components, counts);
+  add_up_components(chunk, components);
   if (!request.distances) return;
   if (request.per_node) measure_nodes(chunk, components, context, counts);
 
-  const auto is_sampled = [&](const StepCounts& step) {
-    return request.sources != 0 && step.giant_nodes > request.sources;
-  };
-  const bool sampling = std::ranges::any_of(counts, is_sampled);
+  const bool sampling = request.sources != 0 && std::ranges::any_of(chunk.views, [&](const View& view) {
+                          return view.graph.nodes > request.sources;
+                        });
   const LayoutRule exact{.most_size = sampling ? request.sources : kMaxNodes, .fold_leaves = true};
   Layout layout = lay_out(chunk.graph, components, exact, context.limits);
   if (!sampling) chunk.graph.edges = {};
-  measure_pairs(chunk, std::move(layout), giants, context, counts);
+  measure_pairs(chunk, std::move(layout), context, counts);
   if (!sampling) return;
   layout = lay_out(chunk.graph, components, {.least_size = request.sources + 1}, context.limits);
   chunk.graph.edges = {};

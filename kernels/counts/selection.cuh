@@ -22,9 +22,10 @@ struct Ranks {
 struct Selection {
   Buffer<unsigned> bits;
   Buffer<Count> before;
-  Count size = 0;
 
   Ranks ranks() const { return {bits.data(), before.data()}; }
+  Count read_size() const { return before.read(before.size() - 1); }
+  void read_size_later(Count& size) const { before.download_later({&size, 1}, before.size() - 1); }
 };
 
 /// The indices below `count` for which the __device__ lambda keep(i) holds.
@@ -40,8 +41,31 @@ Selection select(Count count, Keep keep) {
              before[i / kWarp] = __popc(word);
            });
   exclusive_scan(chosen.before);
-  chosen.size = chosen.before.read(words - 1);
   return chosen;
+}
+
+/// The __device__ lambda item(i) of the first `size` members, if there are as many.
+template <class T, class Item>
+Buffer<T> gather(const Selection& chosen, Count size, Item item) {
+  auto items = Buffer<T>::zeros(size);
+  for_each((chosen.bits.size() - 1) * kWarp,
+           [=, ranks = chosen.ranks(), to = items.data()] __device__(Count i) {
+             if (ranks.has(i) && ranks.rank(i) < size) to[ranks.rank(i)] = item(i);
+           });
+  return items;
+}
+
+/// The same for all members, on the host. It waits once, or twice if there are more than `likely`.
+template <class T, class Item>
+std::vector<T> gather_to_host(const Selection& chosen, Count likely, Item item) {
+  std::vector<T> items(likely);
+  Count size = 0;
+  chosen.read_size_later(size);
+  gather<T>(chosen, likely, item).download_later(items);
+  wait();
+  if (size > likely) return gather<T>(chosen, size, item).to_host();
+  items.resize(size);
+  return items;
 }
 
 }  // namespace netfray::gpu

@@ -1,46 +1,62 @@
 #pragma once
 
-// The graphs of some jobs stay on the device as one CSR, from which chunks of steps are cut.
+// Steps of jobs are cut from the graphs on the device, and laid side by side as one chunk.
 
 #include "kernels/counts/union.cuh"
+#include "kernels/graphs.cuh"
 
 namespace netfray::gpu {
 
-/// Each edge stands in the row of one end, and rows ascend.
-struct Master {
-  std::vector<Node> first_node{0};  ///< of each job, and one past the last
-  std::vector<Count> first_edge{0};
-  Buffer<Count> offsets{};
-  Buffer<Node> heads{};
-  Buffer<Step> node_life{};  ///< both are empty if no job removes anything
-  Buffer<Step> edge_life{};  ///< no longer than that of either end
+/// A job's graph and lives on the device. Null lives last throughout.
+struct DeviceJob {
+  Csr graph;
+  const Step* node_life;
+  const Step* edge_life;
+  Stream sources;
+};
+
+struct DeviceJobs {
+  std::vector<DeviceJob> jobs{};
+  GraphBatch graphs;
+  CsrArrays turned{};
+  Buffer<Step> node_lives{};
+  Buffer<Step> edge_lives{};
 };
 
 /// `by_degree` puts each edge in the row of its end of lower degree, which keeps all rows short.
-Master build_master(std::span<const Job> jobs, bool by_degree, const Workers& workers);
+DeviceJobs load_jobs(std::span<const Job> jobs, bool by_degree);
 
-/// One step of one job. It keeps a number for every node of its graph, present or not.
-struct View {
-  Node first_node;   ///< in the chunk
-  Node master_node;  ///< the same node in the master
-  Node nodes;
+/// One step of one job. It keeps a number for every node and edge of its graph, present or not.
+struct View : DeviceJob {
   Step step;
-  Count first_edge;  ///< were all edges of the views before it present
-  Count master_edge;
+  Node first_node;  ///< in the chunk
+  Count first_edge;
+};
+
+/// What is added up over a view as the stages go, and comes back with the next wait.
+struct ViewTotals {
+  Count nodes;
   Count edges;
-  Stream sources;
+  Count components;
+  Count joined_pairs;
+  Count giant;  ///< its size, above the complement of its root
+
+  static constexpr Node kWords = 5;
+  static constexpr Count standing(Node size, Node root) { return Count{size} << 32 | ~root; }
+  constexpr Node giant_nodes() const { return giant >> 32; }
+  constexpr Node giant_root() const { return ~static_cast<Node>(giant); }
 };
 
 struct Chunk {
   std::vector<View> views;
   Buffer<View> device_views{};
   Buffer<Node> view_of{};  ///< kNoNode for an absent node
-  Union graph{};           ///< its edges ascend, and point as in the master
-  std::vector<Count> present_nodes{};
-  std::vector<Count> edges_before{};  ///< each view, and the end
+  Union graph{};           ///< its edges ascend, and point as in the jobs' rows
+  Buffer<ViewTotals> device_totals{};
+  std::vector<ViewTotals> totals{};
 };
 
-Chunk cut_chunk(const Master& master, std::vector<View> views);
+Chunk cut_chunk(std::vector<View> views);
 
 /// The view in whose range a node of the chunk lies.
 inline std::size_t view_index(const Chunk& chunk, Node node) {

@@ -94,7 +94,7 @@ Centres take_centres(const Buffer<Count>& before, Node begin, Count budget) {
 // Adds to each centre the closeness inside its neighbourhood.
 void add_closeness(Union inner, Oriented graph, Ranks ends, Wide* closeness,
                    const Context& context) {
-  inner.degree = count_degrees(inner.nodes, inner.edges);
+  inner.degree = count_degrees(inner);
   Layout layout = lay_out(inner, find_components(inner), {.fold_leaves = true}, context.limits);
   const auto centres = Buffer<Node>(inner.nodes);
   for_each(2 * graph.count, [=, centre = centres.data()] __device__(Count end) {
@@ -137,7 +137,7 @@ Buffer<Wide> neighbourhood_closeness(Oriented graph, const Buffer<Count>& triang
     const Selection ends = select(2 * graph.count, [=] __device__(Count end) {
       return in_triangle[end / 2] && centres.has(graph.centre(end));
     });
-    Union inner{static_cast<Node>(ends.size), Buffer<Edge>(centres.inner_edges)};
+    Union inner{static_cast<Node>(ends.read_size()), Buffer<Edge>(centres.inner_edges)};
     launch(list_inner_edges, {dim3(divide_up(graph.count, kBlock))}, graph, centres, ends.ranks(),
            before.data(), done, inner.edges.data());
     add_closeness(std::move(inner), graph, ends.ranks(), closeness.data(), whole);
@@ -147,9 +147,18 @@ Buffer<Wide> neighbourhood_closeness(Oriented graph, const Buffer<Count>& triang
   return closeness;
 }
 
+void close_gaps(Buffer<Edge>& edges) {
+  const Edge* const edge = edges.data();
+  const Selection present =
+      select(edges.size(), [=] __device__(Count e) { return edge[e].u != kNoNode; });
+  if (const Count size = present.read_size(); size < edges.size())
+    edges = gather<Edge>(present, size, [=] __device__(Count e) { return edge[e]; });
+}
+
 }  // namespace
 
-Triangles find_triangles(const Union& graph, bool neighbourhoods, const Context& context) {
+Triangles find_triangles(Union& graph, bool neighbourhoods, const Context& context) {
+  close_gaps(graph.edges);
   auto offsets = Buffer<Count>::zeros(Count{graph.nodes} + 1);
   for_each(graph.edges.size(), [edges = graph.edges.data(), length = offsets.data()] __device__(
                                    Count e) { atomic_add(length + edges[e].u, 1); });

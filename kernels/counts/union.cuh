@@ -4,9 +4,12 @@
 // sequences are measured that way, and so are the neighbourhoods of their nodes.
 
 #include "kernels/counts.hpp"
-#include "kernels/runtime.cuh"
+#include "kernels/counts/warp.cuh"
 
 namespace netfray::gpu {
+
+/// Stands in the place of an absent edge, so that the host need not ask how many are left.
+inline constexpr Edge kNoEdge{kNoNode, kNoNode};
 
 struct Union {
   Node nodes = 0;
@@ -14,7 +17,15 @@ struct Union {
   Buffer<Node> degree{};
 };
 
-Buffer<Node> count_degrees(Node nodes, const Buffer<Edge>& edges);
+/// Runs the __device__ lambda body(u, v) for each edge that is present.
+template <class Body>
+void for_each_edge(const Union& graph, Body body) {
+  for_each(graph.edges.size(), [body, edges = graph.edges.data()] __device__(Count e) {
+    if (const auto [u, v] = edges[e]; u != kNoNode) body(u, v);
+  });
+}
+
+Buffer<Node> count_degrees(const Union& graph);
 
 struct Components {
   Buffer<Node> root;  ///< the smallest node of each node's component

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "compute/invariants.hpp"
 #include "kernels/runtime.cuh"
 #include "kernels/weighted/closeness.hpp"
 #include "kernels/weighted/search.cuh"
@@ -69,7 +70,7 @@ unsigned threads_per_block(Count batches, Count slots, bool sweeps) {
   return std::bit_floor(std::clamp<Count>(std::min(wanted, useful), kWarp, kMaxThreads));
 }
 
-std::vector<double> search(int device, const Workers& workers, const weighted::Rows& rows,
+std::vector<double> search(const Workers& workers, const weighted::Rows& rows,
                            Groups groups, std::span<const Batch> batches,
                            std::span<const double> masses, weighted::Decay decay) {
   if (batches.empty()) return std::vector<double>(masses.size());
@@ -83,7 +84,6 @@ std::vector<double> search(int device, const Workers& workers, const weighted::R
     largest = std::max(largest, slots_of(batch));
   }
 
-  const Turn turn(device);
   workers.throw_if_stopped();
   const Buffer<Count> offsets(rows.offsets);
   const Buffer<Node> targets(rows.targets);
@@ -109,18 +109,22 @@ std::vector<double> search(int device, const Workers& workers, const weighted::R
     const Buffer<Task> device_tasks(tasks);
     launch(search_batches, {dim3(tasks.size()), threads_per_block(tasks.size(), used, sweeps)},
            problem, device_tasks.data(), doubles.data(), words.data());
-    check(cudaDeviceSynchronize());
+    wait();
     workers.throw_if_stopped();
   }
-  return sums.to_host();
+  std::vector<double> found = sums.to_host();
+  verify_not_negative(found);
+  return found;
 }
 
 }  // namespace
 
 std::vector<double> weighted_closeness(int device, const Workers& workers,
                                        const weighted::Parts& parts) {
-  return search(device, workers, parts.rows, Groups::parts,
-                weighted::batches_of(parts.starts, kWarp), parts.masses, parts.decay);
+  const std::vector<Batch> batches = weighted::batches_of(parts.starts, kWarp);
+  return on_device(device, [&] {
+    return search(workers, parts.rows, Groups::parts, batches, parts.masses, parts.decay);
+  });
 }
 
 std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& workers,
@@ -128,8 +132,10 @@ std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& 
                                                      const std::vector<double>& masses,
                                                      weighted::Decay decay) {
   const std::vector<Node> starts(rows.offsets.begin(), rows.offsets.end());
-  return search(device, workers, rows, Groups::neighbourhoods, weighted::batches_of(starts, kWarp),
-                masses, decay);
+  const std::vector<Batch> batches = weighted::batches_of(starts, kWarp);
+  return on_device(device, [&] {
+    return search(workers, rows, Groups::neighbourhoods, batches, masses, decay);
+  });
 }
 
 }  // namespace netfray::gpu

@@ -14,7 +14,7 @@ namespace {
 std::optional<std::vector<Wide>> sweep_blocks(const Backend& backend, const Blocks& blocks,
                                               bool unbounded) {
   if constexpr (gpu::kBuilt) {
-    if (backend.gpu) return gpu::sweep_blocks(*backend.gpu, backend.workers, blocks, unbounded);
+    if (backend.gpu_for(Work::betweenness)) return gpu::sweep_blocks(*backend.gpu, backend.workers, blocks, unbounded);
   }
   return cpu::sweep_blocks(backend.workers, blocks, unbounded);
 }

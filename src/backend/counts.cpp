@@ -1,8 +1,11 @@
 #include "netfray/counts.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <stdexcept>
 
+#include "backend/batching.hpp"
 #include "cpu/counts.hpp"
 #include "kernels/counts.hpp"
 #include "kernels/devices.hpp"
@@ -26,10 +29,55 @@ bool fits(const std::vector<Step>& lives, Count items, Step steps) {
 
 void check(const Job& job) {
   const Sequence& sequence = job.sequence;
-  if (job.graph == nullptr) throw std::invalid_argument("count: a job has no graph");
-  if (!fits(sequence.node_life, job.graph->nodes, sequence.steps) ||
-      !fits(sequence.edge_life, job.graph->edges.size(), sequence.steps))
+  if (!job.graph) throw std::invalid_argument("count: a job has no graph");
+  if (!fits(sequence.node_life, job.graph.nodes(), sequence.steps) ||
+      !fits(sequence.edge_life, job.graph.edges(), sequence.steps))
     throw std::invalid_argument("count: give each node or edge one life, from 0 to the steps");
+}
+
+using JobCounts = std::vector<std::vector<StepCounts>>;
+
+struct CountCall {
+  std::span<const Job> jobs;
+  const Request& request;
+};
+
+// The calls ask for the same counts.
+template <class Counter>
+std::vector<JobCounts> count_together(std::span<const CountCall> calls, Counter counter) {
+  std::vector<JobCounts> answers;
+  if (calls.size() == 1) {
+    answers.push_back(counter(calls[0].jobs, calls[0].request));
+    return answers;
+  }
+  std::vector<Job> jobs;
+  for (const CountCall& call : calls) jobs.insert(jobs.end(), call.jobs.begin(), call.jobs.end());
+  Request request = calls[0].request;
+  request.progress = [&](double done) {
+    for (const CountCall& call : calls) {
+      if (call.request.progress) call.request.progress(done);
+    }
+  };
+  JobCounts all = counter(jobs, request);
+  auto next = std::make_move_iterator(all.begin());
+  for (const CountCall& call : calls) {
+    answers.emplace_back(next, next + std::ssize(call.jobs));
+    next += std::ssize(call.jobs);
+  }
+  return answers;
+}
+
+template <class Counter>
+JobCounts count_in_batch(const Backend& backend, CountCall call, Counter counter) {
+  const Request& asked = call.request;
+  double seconds = 0;
+  for (const Job& job : call.jobs)
+    seconds += job.sequence.steps * cpu::count_seconds(job.graph.nodes(), job.graph.edges(), asked);
+  return batched(
+      backend, call, seconds, [&](auto calls) { return count_together(calls, counter); },
+      fmt::format("{} {} {} {} {} {} {} {}/{}", asked.degrees, asked.triangles,
+                  asked.neighbourhoods, asked.components, asked.distances, asked.per_node,
+                  asked.sources, asked.share.part, asked.share.parts));
 }
 
 }  // namespace
@@ -41,8 +89,13 @@ std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<con
     throw std::invalid_argument("count: a share's part must be below its number of parts");
   const Request full = with_implied(request);
   if constexpr (gpu::kBuilt) {
-    if (backend.gpu) return gpu::count(*backend.gpu, backend.workers, jobs, full);
+    if (const std::optional<int> gpu = backend.gpu_for(work_of(full))) {
+      return count_in_batch(backend, {jobs, full}, [&](std::span<const Job> all, const Request& asked) {
+        return gpu::count(*gpu, backend.workers, all, asked);
+      });
+    }
   }
+  for (const Job& job : jobs) job.graph.host(backend);
   return cpu::count(backend.workers, jobs, full);
 }
 
@@ -50,7 +103,7 @@ MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const R
   const Request full = with_implied(request);
   const Count results = full.per_node ? nodes * sizeof(NodeCounts) : 0;
   if constexpr (gpu::kBuilt) {
-    if (backend.gpu) return {.host = results, .device = gpu::count_memory(nodes, edges, full)};
+    if (backend.gpu_for(work_of(full))) return {.host = results, .device = gpu::count_memory(nodes, edges, full)};
   }
   return {.host = results + cpu::count_memory(backend.workers.threads(), nodes, edges, full)};
 }

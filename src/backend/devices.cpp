@@ -26,6 +26,11 @@ Count free_gpu_memory([[maybe_unused]] int gpu) {
   return 0;
 }
 
+std::shared_ptr<const void> lease_gpu([[maybe_unused]] int gpu) {
+  if constexpr (gpu::kBuilt) return gpu::lease(gpu);
+  return {};
+}
+
 double gpu_transfer_seconds([[maybe_unused]] int gpu) {
   if constexpr (gpu::kBuilt) return gpu::transfer_seconds(gpu);
   return 0;

@@ -38,7 +38,7 @@ Trial generation(const Network& network) {
 }
 
 Trial counting(const std::vector<Job>& jobs, const Request& request, double steps) {
-  const Graph& graph = *jobs.front().graph;
+  const Graph& graph = *jobs.front().graph.on_host();
   return {steps * count_cpu_seconds(graph.nodes, graph.edges.size(), request),
           [=](const Backend& backend) -> Answer { return count(backend, jobs, request); }};
 }

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -23,10 +25,23 @@ struct Workers::Budget {
   unsigned threads = 1;
   std::atomic<int> idle = 0;
   std::atomic<bool> stopped = false;
+  std::mutex mutex;
+  std::condition_variable freed;
 
   bool take_thread() {
     int seen = idle.load(std::memory_order_relaxed);
-    return seen > 0 && idle.compare_exchange_strong(seen, seen - 1);
+    while (seen > 0 && !idle.compare_exchange_weak(seen, seen - 1)) {
+    }
+    return seen > 0;
+  }
+  void wait_for_thread() {
+    std::unique_lock lock(mutex);
+    freed.wait(lock, [&] { return take_thread(); });
+  }
+  void return_thread() {
+    const std::scoped_lock lock(mutex);
+    ++idle;
+    freed.notify_one();
   }
 };
 
@@ -39,7 +54,7 @@ class Workers::Loop {
     std::vector<std::jthread> recruits;
     work(recruits);
     if (!recruits.empty()) {
-      ++budget_.idle;  // while this thread waits, another loop may use its core
+      budget_.return_thread();  // while this thread waits, another loop may use its core
       recruits.clear();
       --budget_.idle;
     }
@@ -69,7 +84,7 @@ class Workers::Loop {
       recruits.emplace_back([this] {
         std::vector<std::jthread> own;
         work(own);
-        ++budget_.idle;
+        budget_.return_thread();
       });
     }
   }
@@ -101,6 +116,34 @@ void Workers::for_ranges(std::size_t count, std::size_t grain,
                          const std::function<void(std::size_t, std::size_t)>& task) const {
   for_each((count + grain - 1) / grain,
            [&](std::size_t i) { task(i * grain, std::min(count, (i + 1) * grain)); });
+}
+
+void Workers::for_each_at_once(std::size_t count, const Task& task) const {
+  std::vector<std::future<void>> tasks;
+  std::exception_ptr refused;
+  while_idle([&] {
+    try {
+      for (std::size_t i = 0; i < count; ++i) {
+        tasks.push_back(std::async(std::launch::async, [&, i] {
+          budget_->wait_for_thread();
+          const std::unique_ptr<Budget, void (*)(Budget*)> place(
+              budget_.get(), [](Budget* budget) { budget->return_thread(); });
+          task(i);
+        }));
+      }
+    } catch (...) {
+      refused = std::current_exception();
+    }
+    for (const std::future<void>& each : tasks) each.wait();
+  });
+  for (std::future<void>& each : tasks) each.get();
+  if (refused) std::rethrow_exception(refused);
+}
+
+void Workers::while_idle(const std::function<void()>& wait) const {
+  budget_->return_thread();
+  wait();
+  budget_->wait_for_thread();
 }
 
 void Workers::stop() const { budget_->stopped = true; }

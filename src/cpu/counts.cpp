@@ -81,13 +81,13 @@ Count Scale::scratch_budget() {
 std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<const Job> jobs,
                                            const Request& request, const Scale& scale) {
   const auto seconds = [&](const Job& job) {
-    return job.sequence.steps * count_seconds(job.graph->nodes, job.graph->edges.size(), request);
+    return job.sequence.steps * count_seconds(job.graph.nodes(), job.graph.edges(), request);
   };
   double total = 0;
   Count memory = 0;
   for (const Job& job : jobs) {
     total += seconds(job);
-    memory = std::max(memory, slot_memory(job.graph->nodes, job.graph->edges.size(), request));
+    memory = std::max(memory, slot_memory(job.graph.nodes(), job.graph.edges(), request));
   }
   const Effort effort(workers, scale, slots(workers.threads(), memory, scale), request.progress);
   std::vector<std::vector<StepCounts>> counts(jobs.size());

@@ -13,7 +13,7 @@ struct Scale {
   static Count scratch_budget();
 };
 
-/// All take a request whose implied flags are set.
+/// All take a request whose implied flags are set, and graphs that are on the host.
 std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<const Job> jobs,
                                            const Request& request, const Scale& scale = {});
 Count count_memory(unsigned threads, Node nodes, Count edges, const Request& request);

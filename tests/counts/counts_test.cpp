@@ -38,7 +38,7 @@ void check_counts(const std::vector<std::vector<StepCounts>>& got, const std::ve
     const std::vector<StepCounts> want = reference_counts(jobs[job], request);
     REQUIRE(got[job].size() == want.size());
     for (std::size_t step = 0; step < want.size(); ++step) {
-      INFO("job ", job, " of ", jobs[job].graph->nodes, " nodes, step ", step);
+      INFO("job ", job, " of ", jobs[job].graph.nodes(), " nodes, step ", step);
       check_step(got[job][step], want[step]);
     }
   }

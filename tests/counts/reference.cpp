@@ -138,7 +138,7 @@ void count_components(const Lists& lists, const std::vector<Node>& present, Stre
 }
 
 StepCounts count_step(const Job& job, Step step, const Request& request) {
-  const Graph& graph = *job.graph;
+  const Graph& graph = *job.graph.on_host();
   const auto lives = [&](const std::vector<Step>& life, Count i) {
     return life.empty() || step < life[i];
   };

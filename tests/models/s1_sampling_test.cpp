@@ -207,7 +207,10 @@ TEST_SUITE("backend") {
       std::vector<Edge> edges = cpu::s1_edges(where.workers, setup);
       CHECK(edges.size() > 3500);
       if constexpr (gpu::kBuilt) {
-        if (where.gpu) CHECK(edges == gpu::s1_edges(*where.gpu, where.workers, setup, {0, 900}));
+        if (!where.gpu) return;
+        const std::vector twice(2, gpu::S1Draw<std::decay_t<decltype(setup)>>{&setup, 0});
+        for (const GraphHandle& graph : gpu::s1_graphs(*where.gpu, where.workers, twice, 900))
+          CHECK(edges == graph.host(where).edges);
       }
     };
     check(s1::PairSetup(space, {1}, where.workers));

@@ -20,6 +20,11 @@ inline constexpr double kRadiansPerUnit = portable::kPi * 0x1p-63;
 /// The shorter way round, in 2^-64 turns.
 NETFRAY_HOST_DEVICE inline Count arc(Count a, Count b) { return std::min(a - b, b - a); }
 
+/// Along a circle whose circumference is the number of nodes.
+NETFRAY_HOST_DEVICE inline double length(Count a, Count b, Count nodes) {
+  return static_cast<double>(arc(a, b)) * 0x1p-63 * (static_cast<double>(nodes) / 2);
+}
+
 NETFRAY_HOST_DEVICE inline double probability(const Connection& connection, double x) {
   return connection.falloff == Falloff::power
              ? portable::exp(-connection.exponent * portable::log1p(x))

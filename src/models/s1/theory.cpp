@@ -2,8 +2,7 @@
 #include <boost/math/quadrature/gauss.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 
-#include <mutex>
-
+#include "backend/s1_links.hpp"
 #include "models/s1/connection.hpp"
 #include "models/s1/expectation.hpp"
 #include "netfray/error.hpp"
@@ -29,13 +28,13 @@ double s1_internal_degree(double gamma, double mean_degree, double kappa_over_ka
   return mean_degree * portable::pow(std::max(kappa_over_kappa0, 1.0), 3 - gamma);
 }
 
-std::vector<LinkLengthBin> link_lengths(const Network& network, const Workers& workers) {
-  if (!network.hidden || network.hidden->angle.empty())
+std::vector<LinkLengthBin> link_lengths(const HeldNetwork& network, const Backend& backend) {
+  if (!network.hidden() || network.hidden()->angle.empty())
     throw InputError("link lengths need a network of the model s1 in dimension 1");
-  const HiddenSpace& space = *network.hidden;
+  const HiddenSpace& space = *network.hidden();
   const double half = static_cast<double>(space.angle.size()) / 2;
 
-  const s1::Expectation expectation(space, workers);
+  const s1::Expectation expectation(space, backend.workers);
   const auto density = [&](double at) { return expectation.links_at(space.connection, at) / half; };
   std::vector<LinkLengthBin> bins;
   while (bins.empty() || bins.back().to < half) {
@@ -46,18 +45,10 @@ std::vector<LinkLengthBin> link_lengths(const Network& network, const Workers& w
         {from, to, 0, boost::math::quadrature::gauss<double, 15>::integrate(density, from, to)});
   }
 
-  const std::span<const Edge> edges = network.graph.edges;
-  std::mutex mutex;
-  workers.for_ranges(edges.size(), 1 << 16, [&](Count begin, Count end) {
-    std::vector<Count> links(bins.size());
-    for (const auto [u, v] : edges.subspan(begin, end - begin)) {
-      const double length =
-          static_cast<double>(s1::arc(space.angle[u], space.angle[v])) * 0x1p-63 * half;
-      ++links[std::ranges::upper_bound(bins, length, {}, &LinkLengthBin::from) - bins.begin() - 1];
-    }
-    const std::scoped_lock lock(mutex);
-    for (Count b = 0; b < bins.size(); ++b) bins[b].links += links[b];
-  });
+  std::vector<double> starts(bins.size());
+  std::ranges::transform(bins, starts.begin(), &LinkLengthBin::from);
+  const std::vector<Count> links = links_by_length(backend, network.graph(), space.angle, starts);
+  for (Count b = 0; b < bins.size(); ++b) bins[b].links = links[b];
   return bins;
 }
 

@@ -1,0 +1,128 @@
+#include "backend/batching.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "core/stopwatch.hpp"
+
+namespace netfray {
+namespace {
+
+// A member that works for long on the host must not keep the others from finishing and saving.
+constexpr std::chrono::seconds kPatience(2);
+
+struct Ticket {
+  BatchedCall& call;
+  bool served = false;
+  std::exception_ptr error{};
+  double own_seconds = 0;
+};
+
+void serve_together(std::span<Ticket* const> tickets) {
+  std::vector<BatchedCall*> calls;
+  double total = 0;
+  for (const Ticket* ticket : tickets) {
+    calls.push_back(&ticket->call);
+    total += ticket->call.size;
+  }
+  const Stopwatch serving;
+  try {
+    calls.front()->serve(calls);
+  } catch (...) {
+    for (Ticket* ticket : tickets) ticket->error = std::current_exception();
+  }
+  const double seconds = serving.seconds();
+  for (Ticket* ticket : tickets) ticket->own_seconds = total > 0 ? seconds * ticket->call.size / total : 0;
+}
+
+class Rendezvous {
+ public:
+  explicit Rendezvous(std::size_t members) : working_(static_cast<long>(members)) {}
+
+  // The last to arrive serves everyone.
+  void wait(Ticket& ticket) {
+    std::unique_lock lock(mutex_);
+    waiting_.push_back(&ticket);
+    --working_;
+    const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    while (!ticket.served) {
+      if (serving_) {
+        changed_.wait(lock);
+      } else if (working_ > 0 && std::chrono::steady_clock::now() < deadline) {
+        changed_.wait_until(lock, deadline);
+      } else {
+        serve_all(lock);
+      }
+    }
+  }
+
+  void leave() {
+    const std::scoped_lock lock(mutex_);
+    if (--working_ <= 0) changed_.notify_all();
+  }
+
+ private:
+  void serve_all(std::unique_lock<std::mutex>& lock) {
+    const std::vector<Ticket*> tickets = std::exchange(waiting_, {});
+    serving_ = true;
+    lock.unlock();
+    std::map<decltype(BatchedCall::kind), std::vector<Ticket*>> by_kind;
+    for (Ticket* ticket : tickets) by_kind[ticket->call.kind].push_back(ticket);
+    for (const auto& [kind, alike] : by_kind) serve_together(alike);
+    lock.lock();
+    for (Ticket* ticket : tickets) ticket->served = true;
+    working_ += static_cast<long>(tickets.size());
+    serving_ = false;
+    changed_.notify_all();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Ticket*> waiting_;
+  long working_;
+  bool serving_ = false;
+};
+
+}  // namespace
+
+class BatchMember {
+ public:
+  explicit BatchMember(Rendezvous& batch) : rendezvous(batch) {}
+  BatchMember(const BatchMember&) = delete;
+  BatchMember& operator=(const BatchMember&) = delete;
+  ~BatchMember() { rendezvous.leave(); }
+
+  Rendezvous& rendezvous;
+  std::atomic<double> seconds_for_others = 0;
+};
+
+void run_as_batch(const Backend& backend, std::size_t count,
+                  const std::function<void(std::size_t, const Backend&)>& task) {
+  Rendezvous rendezvous(count);
+  backend.workers.for_each_at_once(count, [&](std::size_t i) {
+    BatchMember member(rendezvous);
+    backend.workers.throw_if_stopped();
+    Backend own = backend;
+    own.member = &member;
+    task(i, own);
+  });
+}
+
+double seconds_for_others(const Backend& backend) {
+  return backend.member != nullptr ? backend.member->seconds_for_others.load() : 0;
+}
+
+void wait_until_served(const Backend& backend, BatchedCall& call) {
+  if (backend.member == nullptr) return call.serve(std::array{&call});
+  const Stopwatch waiting;
+  Ticket ticket{call};
+  backend.workers.while_idle([&] { backend.member->rendezvous.wait(ticket); });
+  backend.member->seconds_for_others += waiting.seconds() - ticket.own_seconds;
+  if (ticket.error) std::rethrow_exception(ticket.error);
+}
+
+}  // namespace netfray

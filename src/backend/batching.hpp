@@ -1,0 +1,55 @@
+#pragma once
+
+// Small jobs fill a GPU only together. So each runs as plain code on a thread of its own, and a call
+// to the GPU waits until all the others have made theirs or ended. Calls of a kind then go as one.
+
+#include <functional>
+#include <span>
+#include <string>
+#include <typeindex>
+#include <vector>
+
+#include "netfray/backend.hpp"
+
+namespace netfray {
+
+/// Calls task(i, backend) for each i below count, with back ends whose calls share launches.
+void run_as_batch(const Backend& backend, std::size_t count,
+                  const std::function<void(std::size_t, const Backend&)>& task);
+
+/// The time that a member of a batch has spent waiting for the others, or on their work.
+double seconds_for_others(const Backend& backend);
+
+struct BatchedCall {
+  std::pair<std::type_index, std::string> kind;
+  double size = 0;
+  std::function<void(std::span<BatchedCall* const>)> serve{};
+};
+
+/// Returns once the call has been served, along with others of its kind, by the `serve` of one.
+void wait_until_served(const Backend& backend, BatchedCall& call);
+
+/// The answer to one question, where serve(questions) gives a vector of answers to any number.
+/// Questions go together if they come from the same place in the code and have the same `variant`.
+/// `size` is roughly in proportion to the question's cost.
+template <class Question, class Serve>
+auto batched(const Backend& backend, Question question, double size, Serve serve,
+             std::string variant = {}) {
+  using Answers = decltype(serve(std::span<const Question>()));
+  struct Call : BatchedCall {
+    Question asked;
+    Answers::value_type answer{};
+  };
+  Call call{{{typeid(Call), std::move(variant)}, size}, std::move(question)};
+  call.serve = [&](std::span<BatchedCall* const> calls) {
+    std::vector<Question> questions;
+    for (BatchedCall* each : calls) questions.push_back(static_cast<Call*>(each)->asked);
+    Answers answers = serve(std::span<const Question>(questions));
+    for (std::size_t i = 0; i < calls.size(); ++i)
+      static_cast<Call*>(calls[i])->answer = std::move(answers[i]);
+  };
+  wait_until_served(backend, call);
+  return std::move(call.answer);
+}
+
+}  // namespace netfray

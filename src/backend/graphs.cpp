@@ -1,0 +1,46 @@
+#include "kernels/graphs.hpp"
+
+#include <limits>
+
+#include "backend/batching.hpp"
+#include "kernels/devices.hpp"
+
+namespace netfray {
+
+const Graph& GraphHandle::host([[maybe_unused]] const Backend& backend) const {
+  if constexpr (gpu::kBuilt) {
+    if (on_host() == nullptr) {
+      batched(backend, *this, static_cast<double>(edges()), [&](std::span<const GraphHandle> all) {
+        gpu::download(gpu::device_of(*this), backend.workers, all);
+        return std::vector<char>(all.size());
+      });
+    }
+  }
+  return *on_host();
+}
+
+std::vector<Node> degrees([[maybe_unused]] const Backend& backend, const GraphHandle& graph) {
+  if constexpr (gpu::kBuilt) {
+    if (graph.on_host() == nullptr) {
+      return batched(backend, graph, static_cast<double>(graph.edges()),
+                     [&](auto all) { return gpu::degrees(gpu::device_of(graph), all); });
+    }
+  }
+  return degrees(*graph.on_host());
+}
+
+GraphHandle same_components(const Backend& backend, const GraphHandle& graph,
+                            [[maybe_unused]] std::span<const Count> removal_order) {
+  if constexpr (gpu::kBuilt) {
+    if (graph.on_host() == nullptr && graph.edges() <= std::numeric_limits<Node>::max()) {
+      std::vector<Edge> forest = batched(
+          backend, gpu::NodeRemovals{graph, removal_order}, static_cast<double>(graph.edges()),
+          [&](auto all) { return gpu::lasting_forests(gpu::device_of(graph), all); });
+      return GraphHandle(make_graph(graph.nodes(), std::move(forest), backend.workers));
+    }
+  }
+  graph.host(backend);
+  return graph;
+}
+
+}  // namespace netfray
