@@ -1,20 +1,24 @@
-// Brandes's two sweeps. A thread block owns one batch of sources and runs all its levels, so the
-// host hears nothing until the end. Half a warp owns one visit to a node, and a thread one lane of
-// it. Threads of a level write only that level's lanes and read only other levels', so between
-// barriers they do not race.
+// Brandes's two sweeps. A crew of thread blocks owns one batch of sources and runs all its levels,
+// so the host hears nothing of them. With many batches a crew is one block; with few, the crews
+// grow until they fill the card. A team of half a warp owns one visit to a node, and a thread one
+// lane of it; a visit to a hub takes a whole block. Threads of a level write only that level's
+// lanes and read only other levels', so between barriers they do not race.
 
 #include <bit>
+#include <cmath>
 
-#include "kernels/betweenness/sweeps.hpp"
-#include "kernels/runtime.cuh"
+#include "kernels/betweenness/crew.cuh"
+#include "kernels/betweenness/sweeps.cuh"
+#include "netfray/error.hpp"
 
 namespace netfray::gpu {
 namespace {
 
 using Mask = unsigned;  // a bit for each lane
 
-// Neighbours whose values are asked for before the first is needed.
-constexpr unsigned kAhead = 4;
+constexpr unsigned kMostThreads = 512;
+constexpr int kAhead = 4;       // values that are asked for before the first is needed
+constexpr unsigned kTileBytes = 64;  // of shared memory for each thread
 
 // A copy, counted from the block's first, with the lanes that reach it at one level.
 struct Visit {
@@ -22,238 +26,423 @@ struct Visit {
   Mask lanes;
 };
 
-struct Problem {
-  const Count* offsets;
-  const Node* targets;
-  const double* behind;
-  const Batch* batches;
-  Count batch_count;
-  bool links;
-  Wide* sums;
-  Count* batches_taken;
-  unsigned* overflowed;
+// A place in a batch's visits. Those to hubs are listed from the far end.
+struct Listed {
+  Count plain;
+  Count hubs;
 };
 
-// Scratch for graph blocks of up to `nodes` copies: a part for each thread block.
+enum class Stage : unsigned { between_batches, outward, inward, done };
+
+// Where a crew is. A launch may end after any level, and the next goes on from there.
+struct Progress {
+  Count batch;
+  Listed listed;
+  Node depth;
+  Stage stage;
+};
+
+struct Status {
+  Tally tally;
+  Count batches_taken;
+  Count crews_done;
+};
+
+// Scratch for graph blocks of up to `nodes` copies: a part for each crew.
 template <class Number>
 struct Scratch {
+  static constexpr Count kNodeBytes =
+      kBatchLanes * (sizeof(Number) + sizeof(Visit)) + 2 * sizeof(Mask) + sizeof(Listed);
+
   Count nodes;
   Number* values;
   Mask* seen;   // all zeros between batches
   Mask* fresh;  // the same; the lanes that arrive at the level being found
   Visit* visits;
-  Node* level_sizes;
+  Listed* level_ends;
+  Progress* progress;
 
-  __device__ Scratch part(unsigned i) const {
-    const Count skip = i * nodes;
-    return {nodes,        values + skip * kBatchLanes, seen + skip,
-            fresh + skip, visits + skip * kBatchLanes, level_sizes + skip};
+  __device__ Scratch part(unsigned crew) const {
+    const Count skip = crew * nodes;
+    return {nodes,
+            values + skip * kBatchLanes,
+            seen + skip,
+            fresh + skip,
+            visits + skip * kBatchLanes,
+            level_ends + skip,
+            progress + crew};
   }
 };
 
 template <class Number>
-struct Sweep {
-  const Problem& problem;
-  const Scratch<Number>& scratch;
-  const Batch& batch;
-  Node* found;  // shared: the size of the level being found
+struct Job {
+  Sweeps sweeps;
+  Scratch<Number> scratch;
+  Status* status;
+  Count hub_degree;
+  float visit_trips;
+  float launch_trips;
+};
 
-  const Node first = batch.first;
+template <class Number>
+struct Sweeper {
+  const Crew& crew;
+  const Job<Number>& job;
+  Number* tile;  // shared
+
+  const Sweeps& sweeps = job.sweeps;
+  const Scratch<Number> scratch = job.scratch.part(crew.number());
+  Progress& progress = *scratch.progress;
   const unsigned lane = threadIdx.x % kBatchLanes;
   const unsigned team = threadIdx.x / kBatchLanes;
-  const unsigned teams = blockDim.x / kBatchLanes;
 
-  Visit* level = scratch.visits;
-  Node size = batch.lanes;
-  Node depth = 0;
+  // Every thread of the crew has the same copy of these.
+  Stage stage = progress.stage;
+  Node depth = progress.depth;
+  Node first = 0;
+  Listed begin{};  // of the level
+  Listed end{};
+
+  double weight = 0;  // of the lane's source
+  double pairs = 0;
+  double crossings = 0;
 
   __device__ Number& value(Node v) const { return scratch.values[Count{v} * kBatchLanes + lane]; }
   __device__ bool in(Mask lanes) const { return (lanes >> lane & 1) != 0; }
-  __device__ Count row_start(Node v) const { return problem.offsets[first + v]; }
-  __device__ Node target(Count place) const { return problem.targets[place] - first; }
+  __device__ Count row_start(Node v) const { return sweeps.offsets[first + v]; }
+  __device__ Node target(Count place) const { return sweeps.targets[place] - first; }
+  __device__ Visit& hub(Count i) const {
+    return scratch.visits[scratch.nodes * kBatchLanes - 1 - i];
+  }
 
-  __device__ void start() const {
-    if (threadIdx.x < batch.lanes) {
+  __device__ Visit& list(Node v) const {
+    if (row_start(v + 1) - row_start(v) > job.hub_degree)
+      return hub(atomic_add(&progress.listed.hubs, 1));
+    return scratch.visits[atomic_add(&progress.listed.plain, 1)];
+  }
+
+  // Calls body(visit) from one thread for each visit of the level.
+  template <class Body>
+  __device__ void each_visit(Body body) const {
+    for (Count i = begin.plain + crew.thread(); i < end.plain; i += crew.threads())
+      body(scratch.visits[i]);
+    for (Count i = begin.hubs + crew.thread(); i < end.hubs; i += crew.threads()) body(hub(i));
+    crew.sync();
+  }
+
+  // Calls body(visit, is_hub) from a team, or for a hub from a block. The two teams of a warp keep
+  // in step, so one of them may get a visit that is not there.
+  template <class Body>
+  __device__ void share_visits(Body body) const {
+    for (Count i = begin.hubs + crew.block(); i < end.hubs; i += crew.blocks) body(&hub(i), true);
+    const unsigned teams = crew.threads() / kBatchLanes;
+    for (Count i = begin.plain + crew.thread() / kBatchLanes; i - team % 2 < end.plain; i += teams)
+      body(i < end.plain ? &scratch.visits[i] : nullptr, false);
+    crew.sync();
+  }
+
+  // Calls take(place, value), in order, for the neighbours in a stretch of a row that are on the
+  // near side in any of these lanes, or else on the far side. The value is 0 in the other lanes.
+  // A team that has fewer neighbours than the other in its warp is given zeros meanwhile.
+  template <class Take>
+  __device__ void along_row(Count place, Count stop, Mask lanes, bool near, Take take) const {
+    for (; __any_sync(kAllLanes, place < stop); place += kBatchLanes) {
+      Visit mine{};
+      if (place + lane < stop) {
+        mine.node = target(place + lane);
+        mine.lanes = lanes & (near ? scratch.seen[mine.node] : ~scratch.seen[mine.node]);
+      }
+      const unsigned both = __ballot_sync(kAllLanes, mine.lanes != 0);
+      unsigned wanted = both >> team % 2 * kBatchLanes & 0xffff;
+      for (int left = max(__popc(both >> 16), __popc(both << 16)); left > 0; left -= kAhead) {
+        Number values[kAhead];
+        int from[kAhead];
+#pragma unroll
+        for (int i = 0; i < kAhead && i < left; ++i) {
+          from[i] = __ffs(static_cast<int>(wanted)) - 1;
+          wanted &= wanted - 1;
+          const Node u = __shfl_sync(kAllLanes, mine.node, from[i], kBatchLanes);
+          const Mask those = __shfl_sync(kAllLanes, mine.lanes, from[i], kBatchLanes);
+          values[i] = from[i] >= 0 && in(those) ? value(u) : Number{};
+        }
+#pragma unroll
+        for (int i = 0; i < kAhead && i < left; ++i) take(place + from[i], values[i]);
+      }
+    }
+  }
+
+  // The sum of along_row() over a visit's row. A hub's is fetched by all teams, a tile at a time,
+  // and added up in order by the first, which alone gets the sum.
+  template <class Take>
+  __device__ Number row_sum(Visit visit, bool is_hub, bool near, Take take) const {
+    const Count start = row_start(visit.node);
+    const Count stop = visit.lanes == 0 ? start : row_start(visit.node + 1);
+    Number sum{};
+    if (!is_hub) {
+      along_row(start, stop, visit.lanes, near, [&](Count place, Number term) {
+        sum = sum + term;
+        take(place, term);
+      });
+      return sum;
+    }
+    constexpr unsigned kEach = kTileBytes / sizeof(Number);
+    const unsigned tile_places = blockDim.x / kBatchLanes * kEach;
+    for (Count tiled = start; tiled < stop; tiled += tile_places) {
+      Number* const terms = tile + team * kEach * kBatchLanes + lane;
+      for (unsigned i = 0; i < kEach; ++i) terms[i * kBatchLanes] = Number{};
+      unsigned fetched = 0;
+      const Count mine = tiled + team * kEach;
+      along_row(mine, min(mine + kEach, stop), visit.lanes, near, [&](Count place, Number term) {
+        terms[fetched++ * kBatchLanes] = term;
+        take(place, term);
+      });
+      if (__syncthreads_or(static_cast<int>(fetched)) == 0) continue;
+      if (team == 0) {
+#pragma unroll 8
+        for (unsigned i = 0; i < tile_places; ++i) sum = sum + terms[i * kBatchLanes];
+      }
+      __syncthreads();
+    }
+    return sum;
+  }
+
+  __device__ void enter_batch() {
+    const Batch& batch = sweeps.batches[progress.batch];
+    first = batch.first;
+    weight = batch.weight[lane];
+  }
+
+  __device__ void enter_level() {
+    begin = depth == 0 ? Listed{} : scratch.level_ends[depth - 1];
+    end = scratch.level_ends[depth];
+  }
+
+  // What has been listed since the level before becomes the level, unless it is nothing.
+  __device__ bool close_level(Node new_depth) {
+    const Listed listed = progress.listed;
+    if (listed.plain == end.plain && listed.hubs == end.hubs) return false;
+    begin = end;
+    end = listed;
+    depth = new_depth;
+    if (crew.thread() == 0) scratch.level_ends[depth] = end;
+    return true;
+  }
+
+  // Batches go to crews as they come free, since they differ in size.
+  __device__ bool start_batch() {
+    if (crew.thread() == 0) {
+      progress.batch = atomic_add(&job.status->batches_taken, 1);
+      progress.listed = {};
+    }
+    crew.sync();
+    if (progress.batch >= sweeps.batch_count) return false;
+    enter_batch();
+    if (const Batch& batch = sweeps.batches[progress.batch]; crew.thread() < batch.lanes) {
       const Node source = batch.source[lane] - first;
-      level[lane] = {source, 1U << lane};
+      list(source) = {source, 1U << lane};
       scratch.seen[source] = 1U << lane;
       value(source) = 1.0;
     }
-    if (threadIdx.x == 0) *found = 0;
-    __syncthreads();
+    crew.sync();
+    end = {};
+    const bool has_sources = close_level(0);
+    crew.sync();
+    return has_sources;
   }
 
-  // Calls take(place, value) along a row, with 0 for a neighbour whose lane is not as wanted.
-  template <class Take>
-  __device__ void along_row(Visit visit, bool want_seen, Take take) const {
-    const Count end = row_start(visit.node + 1);
-    for (Count place = row_start(visit.node); place < end; place += kAhead) {
-      Number values[kAhead];
-#pragma unroll
-      for (unsigned i = 0; i < kAhead; ++i) {
-        const Node u = target(place + i < end ? place + i : place);
-        const bool wanted = in(visit.lanes & (want_seen ? scratch.seen[u] : ~scratch.seen[u]));
-        values[i] = wanted ? value(u) : Number{};
-      }
-#pragma unroll
-      for (unsigned i = 0; i < kAhead; ++i) {
-        if (place + i < end) take(place + i, values[i]);
-      }
-    }
-  }
-
-  // Here the threads of a team share out a row. The first to bring news to a node lists it.
+  // Here a thread owns a neighbour. The first to bring news to a node lists it.
   __device__ bool find_level() {
-    for (Node i = team; i < size; i += teams) {
-      const auto [v, lanes] = level[i];
-      const Count end = row_start(v + 1);
-      for (Count place = row_start(v) + lane; place < end; place += kBatchLanes) {
+    share_visits([&](const Visit* visit, bool is_hub) {
+      if (visit == nullptr) return;
+      const auto [v, lanes] = *visit;
+      const Count stop = row_start(v + 1);
+      const unsigned stride = is_hub ? blockDim.x : kBatchLanes;
+      for (Count place = row_start(v) + (is_hub ? threadIdx.x : lane); place < stop;
+           place += stride) {
         const Node u = target(place);
         const Mask arriving = lanes & ~scratch.seen[u];
-        if (arriving != 0 && atomicOr(&scratch.fresh[u], arriving) == 0)
-          level[size + atomicAdd(found, 1)].node = u;
+        if (arriving != 0 && atomicOr(&scratch.fresh[u], arriving) == 0) list(u).node = u;
       }
-    }
-    if (threadIdx.x == 0) scratch.level_sizes[depth] = size;
-    __syncthreads();
-    if (*found == 0) return false;
-    level += size;
-    size = *found;
-    ++depth;
-    return true;
+    });
+    return close_level(depth + 1);
   }
 
   // Outward: a node's paths are those of its neighbours that were seen before it.
   __device__ void count_paths() const {
-    for (Node i = team; i < size; i += teams) {
-      const Visit visit{level[i].node, scratch.fresh[level[i].node]};
-      Number paths{};
-      along_row(visit, true, [&](Count /*place*/, Number more) { paths = paths + more; });
-      if (in(visit.lanes)) value(visit.node) = paths;
-    }
-    __syncthreads();
-    for (Node i = threadIdx.x; i < size; i += blockDim.x) {
-      const Node v = level[i].node;
-      scratch.seen[v] |= level[i].lanes = scratch.fresh[v];
+    share_visits([&](const Visit* listed, bool is_hub) {
+      const Visit visit = listed ? Visit{listed->node, scratch.fresh[listed->node]} : Visit{};
+      const Number paths = row_sum(visit, is_hub, true, [](Count /*place*/, Number /*term*/) {});
+      if (in(visit.lanes) && (!is_hub || team == 0)) value(visit.node) = paths;
+    });
+    each_visit([&](Visit& visit) {
+      const Node v = visit.node;
+      scratch.seen[v] |= visit.lanes = scratch.fresh[v];
       scratch.fresh[v] = 0;
-    }
-    if (threadIdx.x == 0) *found = 0;
-    __syncthreads();
+    });
   }
 
   // Adds the team's lanes by halves. With no sum, only looks for overflow.
-  __device__ void score(Wide* sum, double pairs) const {
-    const unsigned mates = 0xffffU << team % 2 * kBatchLanes;
+  __device__ void score(Wide* sum, double through) const {
     for (unsigned half = kBatchLanes / 2; half > 0; half /= 2)
-      pairs += __shfl_xor_sync(mates, pairs, half);
-    if (lane != 0 || pairs == 0) return;
-    if (!(pairs < kPairLimit)) {
-      atomicOr(problem.overflowed, 1);
+      through += __shfl_xor_sync(kAllLanes, through, half);
+    if (lane != 0 || through == 0) return;
+    if (!(through < kPairLimit)) {
+      atomicOr(&job.status->tally.overflowed, 1);
     } else if (sum != nullptr) {
-      atomic_add(sum, fixed_pairs(pairs));
+      atomic_add(sum, fixed_pairs(through));
     }
   }
 
   // Inward: a node's value becomes the pairs that end at or beyond it, for each path to it. Levels
   // are unseen as they are done, so the unseen neighbours are the ones beyond.
-  __device__ void share_out() const {
-    for (Node i = team; i < size; i += teams) {
-      const auto [v, lanes] = level[i];
-      const Number paths = in(lanes) ? value(v) : Number{};
-      Number beyond{};
-      along_row(level[i], false, [&](Count place, Number more) {
-        beyond = beyond + more;
-        if (problem.links) score(&problem.sums[place], static_cast<double>(paths * more));
+  __device__ void share_out() {
+    share_visits([&](const Visit* listed, bool is_hub) {
+      const Visit visit = listed ? *listed : Visit{};
+      const Node v = visit.node;
+      const Number paths = in(visit.lanes) ? value(v) : Number{};
+      const Number beyond = row_sum(visit, is_hub, false, [&](Count place, Number term) {
+        if (sweeps.links) score(sweeps.sums + place, static_cast<double>(paths * term));
       });
-      score(problem.links || depth == 0 ? nullptr : &problem.sums[first + v],
+      score(sweeps.links || depth == 0 ? nullptr : sweeps.sums + first + v,
             static_cast<double>(paths * beyond));
-      if (in(lanes))
-        value(v) = Number(batch.weight[lane] * problem.behind[first + v]) / paths + beyond;
+      if (!in(visit.lanes) || (is_hub && team != 0)) return;
+      const double ending = weight * sweeps.behind[first + v];
+      value(v) = Number(ending) / paths + beyond;
+      pairs += ending;
+      crossings += ending * (sweeps.links || depth == 0 ? depth : depth - 1);
+    });
+    each_visit([&](Visit visit) { scratch.seen[visit.node] &= ~visit.lanes; });
+  }
+
+  __device__ void step() {
+    if (stage == Stage::between_batches) {
+      stage = start_batch() ? Stage::outward : Stage::done;
+      if (stage == Stage::done && crew.thread() == 0) atomic_add(&job.status->crews_done, 1);
+    } else if (stage == Stage::inward) {
+      share_out();
+      if (depth == 0) {
+        stage = Stage::between_batches;
+      } else {
+        --depth;
+        enter_level();
+      }
+    } else if (find_level()) {
+      count_paths();
+    } else {
+      stage = Stage::inward;
+      if (crew.thread() == 0) atomicMax(&job.status->tally.depth, depth);
     }
-    __syncthreads();
-    for (Node i = threadIdx.x; i < size; i += blockDim.x)
-      scratch.seen[level[i].node] &= ~level[i].lanes;
-    __syncthreads();
+  }
+
+  // A level is reckoned to take this many trips to memory, one after another.
+  __device__ float level_trips() const {
+    constexpr float kAtLeast = 12;
+    const auto plain = static_cast<float>(end.plain - begin.plain);
+    const auto hubs = static_cast<float>(end.hubs - begin.hubs);
+    return kAtLeast + (plain * kBatchLanes + hubs * blockDim.x) * job.visit_trips / crew.threads();
+  }
+
+  __device__ static void add_up(double* sum, double term) {
+    for (unsigned half = kWarp / 2; half > 0; half /= 2)
+      term += __shfl_xor_sync(kAllLanes, term, half);
+    if (threadIdx.x % kWarp == 0 && term != 0) atomicAdd(sum, term);
   }
 
   __device__ void run() {
-    start();
-    while (find_level()) count_paths();
-    for (share_out(); depth > 0; share_out()) {
-      size = scratch.level_sizes[--depth];
-      level -= size;
+    if (stage == Stage::done) return;
+    if (stage != Stage::between_batches) {
+      enter_batch();
+      enter_level();
     }
+    for (float trips = 0; stage != Stage::done && trips < job.launch_trips; trips += level_trips())
+      step();
+    if (crew.thread() == 0) {
+      progress.stage = stage;
+      progress.depth = depth;
+    }
+    add_up(&job.status->tally.pairs, pairs);
+    add_up(&job.status->tally.crossings, crossings);
   }
 };
 
-constexpr unsigned kMostThreads = 1024;
-
-// Thread blocks take batches as they come free, since these differ in size.
 template <class Number>
-__global__ __launch_bounds__(kMostThreads) void sweep_batches(Problem problem,
-                                                              Scratch<Number> all) {
-  __shared__ Count taken;
-  __shared__ Node found;
-  const Scratch<Number> scratch = all.part(blockIdx.x);
-  while (true) {
-    if (threadIdx.x == 0) taken = atomic_add(problem.batches_taken, 1);
-    __syncthreads();
-    if (taken >= problem.batch_count) return;
-    Sweep<Number>{problem, scratch, problem.batches[taken], &found}.run();
-  }
+__global__ __launch_bounds__(kMostThreads, 2) void sweep_batches(Crew crew, Job<Number> job) {
+  extern __shared__ double tile[];
+  Sweeper<Number>{crew, job, reinterpret_cast<Number*>(tile)}.run();
 }
 
 template <class Number>
-std::optional<std::vector<Wide>> sweep_all(const Workers& workers, const Blocks& blocks) {
-  const Buffer<Count> offsets(blocks.rows.offsets);
-  const Buffer<Node> targets(blocks.rows.targets);
-  const Buffer<double> behind(blocks.behind);
-  const Buffer<Batch> batches(blocks.batches);
-  const auto sums = Buffer<Wide>::zeros(blocks.item_at.size());
-  const auto overflowed = Buffer<unsigned>::zeros(1);
-  Buffer<Count> batches_taken(1);
-
-  const Count nodes = blocks.largest;
+Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits& limits,
+                 const std::function<void()>& fetch) {
+  const Count nodes = sweeps.largest;
   const auto threads =
       static_cast<unsigned>(std::clamp<Count>(std::bit_ceil(nodes) / 4, 64, kMostThreads));
+  const std::size_t tile_bytes = Count{threads} * kTileBytes;
   int per_multiprocessor = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, sweep_batches<Number>,
-                                                      threads, 0));
+                                                      threads, tile_bytes));
   const Count resident = per_multiprocessor * attribute(cudaDevAttrMultiProcessorCount);
-  const Count part_bytes =
-      nodes * (kBatchLanes * (sizeof(Number) + sizeof(Visit)) + 2 * sizeof(Mask) + sizeof(Node));
-  const Count parts = std::clamp<Count>(usable_memory() / 10 * 9 / part_bytes, 1,
-                                        std::min(resident, batches.size()));
-  const Buffer<Number> values(parts * nodes * kBatchLanes);
-  const auto seen = Buffer<Mask>::zeros(parts * nodes);
-  const auto fresh = Buffer<Mask>::zeros(parts * nodes);
-  const Buffer<Visit> visits(parts * nodes * kBatchLanes);
-  const Buffer<Node> level_sizes(parts * nodes);
 
-  // A launch lasts about a second at most, so that a stop is noticed.
-  const Count per_launch = parts * divide_up(Count{1} << 24, targets.size());
-  for (Count done = 0; done < batches.size(); done += per_launch) {
+  // Crews are as many as there are batches and memory for, but so large that even a level of all
+  // nodes fits a launch.
+  const double visit_trips = 4 + sweeps.mean_degree / kAhead;
+  const auto widest_level = static_cast<Count>(visit_trips * nodes * kBatchLanes / threads);
+  const Count most_blocks = attribute(cudaDevAttrCooperativeLaunch) == 0
+                                ? 1
+                                : std::min(resident, divide_up(nodes, limits.nodes_per_block));
+  const Count least_blocks = std::min(widest_level / limits.launch_trips + 1, most_blocks);
+  const Count crews =
+      std::clamp<Count>(usable_memory() / 10 * 9 / (nodes * Scratch<Number>::kNodeBytes), 1,
+                        std::min(resident / least_blocks, sweeps.batch_count));
+  const auto blocks = static_cast<unsigned>(std::min(resident / crews, most_blocks));
+
+  const Buffer<Number> values(crews * nodes * kBatchLanes);
+  const auto masks = Buffer<Mask>::zeros(2 * crews * nodes);
+  const Buffer<Visit> visits(crews * nodes * kBatchLanes);
+  const Buffer<Listed> level_ends(crews * nodes);
+  const auto progress = Buffer<Progress>::zeros(crews);
+  const auto arrivals = Buffer<Count>::zeros(crews);
+  const auto status = Buffer<Status>::zeros(1);
+  const Job<Number> job{
+      .sweeps = sweeps,
+      .scratch = {nodes, values.data(), masks.data(), masks.data() + crews * nodes, visits.data(),
+                  level_ends.data(), progress.data()},
+      .status = status.data(),
+      .hub_degree = limits.hub_degree * static_cast<Count>(1 + sweeps.mean_degree / 32),
+      .visit_trips = static_cast<float>(visit_trips),
+      .launch_trips = static_cast<float>(limits.launch_trips)};
+
+  for (bool is_first = true;; is_first = false) {
     workers.throw_if_stopped();
-    batches_taken.fill_bytes(0);
-    launch(sweep_batches<Number>, {dim3(parts), threads},
-           Problem{offsets.data(), targets.data(), behind.data(), batches.data() + done,
-                   std::min(per_launch, batches.size() - done), blocks.links, sums.data(),
-                   batches_taken.data(), overflowed.data()},
-           Scratch<Number>{nodes, values.data(), seen.data(), fresh.data(), visits.data(),
-                           level_sizes.data()});
-    if (overflowed.read(0) != 0) return {};
+    launch_crews(sweep_batches<Number>, {blocks, arrivals.data()},
+                 {dim3(crews * blocks), threads, tile_bytes}, job);
+    if (is_first) fetch();
+    Status now{};
+    status.download_later({&now, 1});
+    wait();
+    if (now.tally.overflowed != 0) return now.tally;
+    if (now.crews_done < crews) continue;
+    if (!is_first) {
+      fetch();
+      wait();
+    }
+    return now.tally;
   }
-  return sums.to_host();
 }
 
 }  // namespace
 
-std::optional<std::vector<Wide>> sweep_blocks(int device, const Workers& workers,
-                                              const Blocks& blocks, bool unbounded) {
-  if (blocks.batches.empty()) return std::vector<Wide>(blocks.item_at.size());
-  return on_device(device, [&] {
-    return unbounded ? sweep_all<Unbounded>(workers, blocks) : sweep_all<double>(workers, blocks);
-  });
+void Tally::check(double all_pairs, double sum_of_scores) const {
+  const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-7 * b; };
+  if (!near(pairs, all_pairs)) throw GpuFault("betweenness did not reach every pair of nodes");
+  if (!near(sum_of_scores, crossings))
+    throw GpuFault("betweenness does not add up to the lengths of the paths");
+}
+
+Tally sweep(const Workers& workers, const Sweeps& sweeps, bool unbounded, const SweepLimits& limits,
+            const std::function<void()>& fetch) {
+  return unbounded ? sweep_with<Unbounded>(workers, sweeps, limits, fetch)
+                   : sweep_with<double>(workers, sweeps, limits, fetch);
 }
 
 }  // namespace netfray::gpu

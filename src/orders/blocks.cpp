@@ -96,6 +96,8 @@ class Clusters {
   explicit Clusters(const Graph& copies)
       : rows_(adjacency(copies)), found_(copies.nodes), listed_(copies.nodes) {}
 
+  bool is_listed(Node v) const { return listed_[v]; }
+
   std::vector<Node> of_block(Node head) {
     std::vector<Node> seeds;
     grow(seeds, head, found_, kNone);
@@ -139,16 +141,27 @@ std::vector<Count> pairs_across_nodes(const Forest& forest) {
   return pairs;
 }
 
-void add_source(Blocks& blocks, Node first, Node source, double weight) {
+void add_source(Blocks& blocks, Node first, Node copies, Node source, double weight) {
   std::vector<Batch>& batches = blocks.batches;
   if (batches.empty() || batches.back().first != first || batches.back().lanes == kBatchLanes)
-    batches.push_back({.first = first});
+    batches.push_back({.first = first, .copies = copies});
   Batch& batch = batches.back();
   batch.source[batch.lanes] = source;
   batch.weight[batch.lanes++] = weight;
 }
 
 }  // namespace
+
+std::vector<Node> cluster_ranks(const Graph& graph) {
+  Clusters clusters(graph);
+  std::vector<Node> ranks(graph.nodes);
+  Node next = 0;
+  for (Node v = 0; v < graph.nodes; ++v) {
+    if (clusters.is_listed(v)) continue;
+    for (const Node u : clusters.of_block(v)) ranks[u] = next++;
+  }
+  return ranks;
+}
 
 Blocks find_blocks(const Graph& graph, const BetweennessOptions& options, const Workers& workers) {
   const Forest forest(graph, options, workers);
@@ -193,7 +206,7 @@ Blocks find_blocks(const Graph& graph, const BetweennessOptions& options, const 
       if (!options.links) blocks.item_at.push_back(copy < n ? copy : forest.at[b].parent);
       const double weight =
           exact ? behind.nodes : static_cast<double>(behind.sampled) * all.nodes / all.sampled;
-      if (weight > 0) add_source(blocks, first, renamed[copy], weight);
+      if (weight > 0) add_source(blocks, first, members.size(), renamed[copy], weight);
     }
   }
 

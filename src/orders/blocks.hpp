@@ -27,4 +27,7 @@ struct Blocks {
 
 Blocks find_blocks(const Graph& graph, const BetweennessOptions& options, const Workers& workers);
 
+/// Each node's place in an order whose runs lie close together, and so make quick batches.
+std::vector<Node> cluster_ranks(const Graph& graph);
+
 }  // namespace netfray

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -19,10 +20,17 @@ struct Piece {
   std::vector<Count> items{};  ///< what its nodes, or its links, are in the graph it came from
 };
 
+/// Where an item of the graph is among the piece's, which must hold it.
+inline Count place_of(const Piece& piece, Count item) {
+  return std::ranges::lower_bound(piece.items, item) - piece.items.begin();
+}
+
+inline constexpr Count kGpuLinks = 400;
+
 /// A small piece is done before threads or a GPU could start on it.
 inline Backend backend_for(const Piece& piece, const Backend& backend) {
   if (piece.graph.edges.size() < 100) return {Workers(1)};
-  return piece.graph.edges.size() < 400 ? Backend{backend.workers} : backend;
+  return piece.graph.edges.size() < kGpuLinks ? Backend{backend.workers} : backend;
 }
 
 /// The components with at least one link that are left without these nodes or links.

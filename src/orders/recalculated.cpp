@@ -5,6 +5,8 @@
 #include <map>
 #include <memory>
 #include <numeric>
+#include <optional>
+#include <tuple>
 #include <utility>
 
 #include "core/packing.hpp"
@@ -29,6 +31,18 @@ struct Choice {
 // Scores some items of a piece, in units that all pieces share. The stream is for sampling sources.
 using Scorer = std::function<std::vector<Choice>(const Piece&, Stream)>;
 
+// Choices that surely hold the scorer's best, with scores within a relative error of its own.
+struct Estimate {
+  std::vector<Choice> choices;
+  double error;
+};
+
+// A quicker way for some pieces, where the scorer would not sample. It is told all removals so far.
+using Estimator = std::function<std::optional<Estimate>(const Piece&, std::span<const Count>)>;
+
+// In the journal, an estimate's choices are followed by one at this place, whose score is the error.
+constexpr Count kErrorPlace = ~Count{0};
+
 // Roughly in proportion to the time that it takes to dismantle.
 double effort(const Piece& piece) {
   return static_cast<double>(piece.items.size()) * piece.graph.nodes * piece.graph.edges.size();
@@ -48,10 +62,12 @@ void keep_best(std::vector<Choice>& choices, Count few) {
 // The pieces that still have links, queued by their best items.
 class Dismantler {
  public:
-  Dismantler(const Graph& graph, const Recalculation& how, Scorer scorer, const Seed& seed,
-             const Workers& workers, const Journal& journal)
-      : how_(how),
+  Dismantler(const Graph& graph, const Recalculation& how, Scorer scorer, Estimator estimator,
+             const Seed& seed, const Workers& workers, const Journal& journal)
+      : graph_(graph),
+        how_(how),
         scorer_(std::move(scorer)),
+        estimator_(std::move(estimator)),
         samples_(seed.stream(Purpose::betweenness_sources)),
         workers_(workers),
         journal_(journal) {
@@ -61,14 +77,16 @@ class Dismantler {
   bool done() const { return queue_.empty(); }
   double effort_left() const { return effort_left_; }
 
-  void remove_batch(std::vector<Count>& order) {
+  const std::vector<Count>& order() const { return order_; }
+
+  void remove_batch() {
     std::vector<std::shared_ptr<Target>> hit;
     for (Count k = 0; k < how_.batch && !queue_.empty(); ++k) {
       const std::shared_ptr<Target> target = queue_.extract(queue_.begin()).mapped();
       const Count place = target->choices[target->removed.size()].place;
       if (target->removed.empty()) hit.push_back(target);
       target->removed.push_back(place);
-      order.push_back(target->piece.items[place]);
+      order_.push_back(target->piece.items[place]);
       if (target->removed.size() == target->choices.size()) {
         if (target->choices.size() < target->piece.items.size()) break;  // it has more to offer
       } else {
@@ -90,50 +108,101 @@ class Dismantler {
   struct Target {
     Piece piece;
     std::vector<Choice> choices{};
+    std::vector<const double*> levels{};  // of the choices
     std::vector<Count> removed{};  // in this batch: the places of the first choices
   };
-  using Rank = std::pair<Node, Choice>;
+
+  struct Rank {
+    Node nodes;
+    const double* level;
+    Count key;
+    Count item;  // so that no two ranks are equal
+    bool operator>(const Rank& other) const {
+      return std::tie(nodes, *level, key, item) >
+             std::tie(other.nodes, *other.level, other.key, other.item);
+    }
+  };
 
   Rank rank(const Target& target) const {
-    Choice next = target.choices[target.removed.size()];
-    next.place = target.piece.items[next.place];  // so that no two ranks are equal
-    return {how_.within_giant ? target.piece.graph.nodes : 0, next};
+    const Count next = target.removed.size();
+    return {how_.within_giant ? target.piece.graph.nodes : 0, target.levels[next],
+            target.choices[next].key, target.piece.items[target.choices[next].place]};
+  }
+
+  std::vector<Choice> best_of(const Piece& piece, Stream sample) const {
+    std::optional<Estimate> estimate = estimator_ ? estimator_(piece, order_) : std::nullopt;
+    std::vector<Choice> choices = estimate ? std::move(estimate->choices) : scorer_(piece, sample);
+    keep_best(choices, how_.batch);
+    if (estimate) choices.push_back({estimate->error, 0, kErrorPlace});
+    return choices;
+  }
+
+  // What the scorer gives an item after so many removals. The piece may be long gone, so it is cut
+  // from the graph again.
+  double exact_score(Count item, Count removals) {
+    const auto has_item = [&](const Piece& piece) {
+      return std::ranges::binary_search(piece.items, item);
+    };
+    if (rescored_.removals != removals || !has_item(rescored_.piece)) {
+      auto pieces = pieces_without(graph_, how_.links, std::span(order_).first(removals), workers_);
+      Piece& piece = *std::ranges::find_if(pieces, has_item);
+      rescored_ = {.removals = removals, .choices = scorer_(piece, {}), .piece = std::move(piece)};
+    }
+    return rescored_.choices[place_of(rescored_.piece, item)].score;
   }
 
   void admit(Piece piece) {
     workers_.throw_if_stopped();
     const auto target = std::make_shared<Target>(Target{std::move(piece)});
     const Stream sample{samples_.bits()};
-    target->choices = journaled(journal_, [&] {
-      std::vector<Choice> choices = scorer_(target->piece, sample);
-      keep_best(choices, how_.batch);
-      return choices;
-    });
+    std::vector<Choice>& choices = target->choices;
+    choices = journaled(journal_, [&] { return best_of(target->piece, sample); });
+    double error = 0;
+    if (choices.back().place == kErrorPlace) {
+      error = choices.back().score;
+      choices.pop_back();
+    }
     effort_left_ += effort(target->piece);
-    for (Choice& best : target->choices) best.score = level_(best.score);
+    for (const Choice& best : choices) {
+      RoughScore score{best.score, error};
+      if (error > 0) {
+        score.exact = std::bind_front(&Dismantler::exact_score, this,
+                                      target->piece.items[best.place], order_.size());
+      }
+      target->levels.push_back(&level_(std::move(score)));
+    }
     queue_.emplace(rank(*target), target);
   }
 
+  const Graph& graph_;
   const Recalculation& how_;
   Scorer scorer_;
+  Estimator estimator_;
   Draws samples_;
   const Workers& workers_;
   const Journal& journal_;
+  std::vector<Count> order_;
   double effort_left_ = 0;
+  struct {
+    Count removals = 0;
+    std::vector<Choice> choices{};
+    Piece piece{};
+  } rescored_;  // the last, since a batch asks for several of its scores
   TieLevels level_;
   std::map<Rank, std::shared_ptr<Target>, std::greater<>> queue_;
 };
 
 std::vector<Count> dismantle(const Graph& graph, const Recalculation& how, Scorer scorer,
-                             const Seed& seed, const Workers& workers, const Journal& journal) {
-  std::vector<Count> order;
-  Dismantler pieces(graph, how, std::move(scorer), seed, workers, journal);
+                             Estimator estimator, const Seed& seed, const Workers& workers,
+                             const Journal& journal) {
+  Dismantler pieces(graph, how, std::move(scorer), std::move(estimator), seed, workers, journal);
   for (const double all = pieces.effort_left(); !pieces.done();) {
-    pieces.remove_batch(order);
+    pieces.remove_batch();
     journal.progress(std::min(1 - pieces.effort_left() / all, 1.0));
   }
 
   // What is left are nodes without links.
+  std::vector<Count> order = pieces.order();
   std::vector<bool> removed(item_count(graph, how.links));
   for (const Count item : order) removed[item] = true;
   for (const Count item : shuffled(removed.size(), seed.stream(Purpose::removal_order), workers)) {
@@ -153,12 +222,37 @@ Scorer betweenness_scorer(const Recalculation& how, const Seed& seed, const Back
   };
 }
 
+// A GPU that holds the graph names a piece's leaders, and a few more in case of ties.
+Estimator betweenness_estimator(const GraphHandle& graph, const Recalculation& how, const Seed& seed,
+                                const Backend& backend) {
+  constexpr Count kRoomForTies = 32;
+  gpu::LeaderSearch search = hold_for_attack(backend, graph, how.links, how.limits);
+  if (!search) return {};
+  return [&how, search = std::move(search), ties = seed.stream(Purpose::tie_breaks)](
+             const Piece& piece, std::span<const Count> removed) -> std::optional<Estimate> {
+    const Count links = piece.graph.edges.size();
+    const bool is_sampled = how.sources > 0 && how.sources < piece.graph.nodes;
+    if (links < how.limits.piece_links || links < piece.graph.nodes || is_sampled) return {};
+    const Count items = piece.items.size();
+    const Count few = std::min(std::min(how.batch, items) + kRoomForTies, items);
+    std::optional<gpu::Leaders> leaders = search(piece, removed, few);
+    if (!leaders || !level_leading_ties(leaders->scores, leaders->error, how.batch, few == items))
+      return {};
+    Estimate estimate{{}, leaders->error};
+    for (Count i = 0; i < leaders->scores.size(); ++i) {
+      estimate.choices.push_back(
+          choice(piece, place_of(piece, leaders->items[i]), leaders->scores[i], ties));
+    }
+    return estimate;
+  };
+}
+
 }  // namespace
 
-std::vector<Count> by_current_betweenness(const Graph& graph, const Recalculation& how,
+std::vector<Count> by_current_betweenness(const GraphHandle& graph, const Recalculation& how,
                                           const Seed& seed, const Backend& backend,
                                           const Journal& journal) {
-  return dismantle(graph, how, betweenness_scorer(how, seed, backend), seed, backend.workers,
+  return dismantle(graph.host(backend), how, betweenness_scorer(how, seed, backend), betweenness_estimator(graph, how, seed, backend), seed, backend.workers,
                    journal);
 }
 
@@ -184,7 +278,7 @@ std::vector<Count> by_current_loss(const Graph& graph, const Recalculation& how,
       choices[i] = choice(piece, places[i], scores[i], ties);
     return choices;
   };
-  return dismantle(graph, how, scorer, seed, backend.workers, journal);
+  return dismantle(graph, how, scorer, {}, seed, backend.workers, journal);
 }
 
 }  // namespace netfray

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "backend/betweenness.hpp"
 #include "netfray/backend.hpp"
 #include "netfray/graph.hpp"
 #include "netfray/journal.hpp"
@@ -17,9 +18,10 @@ struct Recalculation {
   Count batch = 1;       ///< removals between searches
   Node sources = 0;      ///< for betweenness; 0 is all
   Count candidates = 0;  ///< for the greedy order; 0 is all
+  gpu::SweepLimits limits{};
 };
 
-std::vector<Count> by_current_betweenness(const Graph& graph, const Recalculation& how,
+std::vector<Count> by_current_betweenness(const GraphHandle& graph, const Recalculation& how,
                                           const Seed& seed, const Backend& backend,
                                           const Journal& journal);
 

@@ -175,7 +175,7 @@ constexpr Recipe kRecipes[] = {
      .plan = plan_recalculated,
      .items =
          [](const Attack& a) {
-           return by_current_betweenness(a.graph, recalculation(a.values), a.seed, a.backend,
+           return by_current_betweenness(GraphHandle::borrow(a.graph), recalculation(a.values), a.seed, a.backend,
                                          a.journal);
          }},
     {.name = "collective_influence",

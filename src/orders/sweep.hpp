@@ -15,9 +15,10 @@ namespace netfray {
 
 inline constexpr unsigned kBatchLanes = 16;
 
-/// Sources in one block, which holds the copies from `first` on.
+/// Sources in one block, which holds so many `copies` from `first` on.
 struct Batch {
   Node first = 0;
+  Node copies = 0;
   Node lanes = 0;
   Node source[kBatchLanes]{};
   double weight[kBatchLanes]{};  ///< the nodes that each source stands for

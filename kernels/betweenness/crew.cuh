@@ -1,0 +1,42 @@
+#pragma once
+
+// A crew is some consecutive thread blocks that work as one. All of a grid's crews are equally large.
+
+#include "kernels/runtime.cuh"
+
+namespace netfray::gpu {
+
+struct Crew {
+  unsigned blocks;
+  Count* arrivals;  ///< for each crew; 0 before the first launch
+
+  __device__ unsigned number() const { return blockIdx.x / blocks; }
+  __device__ unsigned block() const { return blockIdx.x % blocks; }
+  __device__ unsigned thread() const { return block() * blockDim.x + threadIdx.x; }
+  __device__ unsigned threads() const { return blocks * blockDim.x; }
+
+  /// __syncthreads() for the crew. The fences pass one block's writes on to the others.
+  __device__ void sync() const {
+    __syncthreads();
+    if (blocks == 1) return;
+    if (threadIdx.x == 0) {
+      __threadfence();
+      const Count all = (atomic_add(arrivals + number(), 1) / blocks + 1) * blocks;
+      const volatile Count& arrived = arrivals[number()];
+      while (arrived < all) continue;
+      __threadfence();
+    }
+    __syncthreads();
+  }
+};
+
+/// Blocks that wait for each other must all run at once, which only a cooperative launch promises.
+template <class Job>
+void launch_crews(void (*kernel)(Crew, Job), Crew crew, Grid grid, Job job) {
+  if (crew.blocks == 1) return launch(kernel, grid, crew, job);
+  void* arguments[] = {&crew, &job};
+  check(cudaLaunchCooperativeKernel(kernel, grid.blocks, grid.threads, arguments,
+                                    grid.shared_bytes));
+}
+
+}  // namespace netfray::gpu
