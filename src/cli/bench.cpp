@@ -62,7 +62,6 @@ class Bench {
         {"cpu", processor_name()}, {"threads", workers.threads()}, {"vectors", cpu_vector_name()}};
     if (workers.threads() > 1) entrants_.push_back({"cpu 1", {Workers(1)}});
     entrants_.push_back({fmt::format("cpu {}", workers.threads()), {workers}});
-    threads_ = workers.threads();
     if (!options_.is("backend", "cpu")) enter_gpu(workers);
   }
 
@@ -73,7 +72,7 @@ class Bench {
         continue;
       const Trial trial = workload.prepare(network);
       if (!trial.run) continue;
-      if (trial.seconds / threads_ > options_.real("limit")) {
+      if (!admits(entrants_.back(), trial)) {
         tell(fmt::format("left out {} on {}: it would take over --limit", workload.name, name));
         continue;
       }
@@ -120,6 +119,13 @@ class Bench {
     entrants_.push_back({"gpu", {workers, gpu.number}});
   }
 
+  // A GPU goes as far as all the threads do, unless both it and the work were asked for by name.
+  bool admits(const Entrant& entrant, const Trial& trial) const {
+    if (entrant.backend.gpu && options_.is("backend", "gpu") && options_.contains("work"))
+      return true;
+    return trial.seconds / entrant.backend.workers.threads() <= options_.real("limit");
+  }
+
   // Every run's answer must equal the first that any back end gave.
   static void run_once(const Trial& trial, Timing& timing, std::optional<Answer>& agreed) {
     const Backend& backend = timing.entrant.backend;
@@ -144,7 +150,7 @@ class Bench {
     const double limit = options_.real("limit");
     std::vector<Timing> timings;
     for (const Entrant& entrant : entrants_) {
-      if (trial.seconds / entrant.backend.workers.threads() <= limit) timings.push_back({entrant});
+      if (admits(entrant, trial)) timings.push_back({entrant});
     }
     std::optional<Answer> agreed;
     for (Count round = 0; round < options_.count("repeats"); ++round) {
@@ -166,9 +172,8 @@ class Bench {
   }
 
   Values options_;
-  unsigned threads_;
   Json hardware_;
-  std::vector<Entrant> entrants_;
+  std::vector<Entrant> entrants_;  // the strongest last
   Table table_{{"work", "network", "nodes", "edges", "backend", "seconds", "fastest", "slowest",
                 "runs", "transfers", "compute", "speedup"}};
 };

@@ -1,15 +1,16 @@
 #include "cli/workloads.hpp"
 
 #include "netfray/betweenness.hpp"
+#include "netfray/metrics.hpp"
 #include "netfray/models.hpp"
+#include "netfray/orders.hpp"
 #include "netfray/s1.hpp"
 #include "netfray/vulnerability.hpp"
 
 namespace netfray::cli {
 namespace {
 
-constexpr Step kAttackSteps = 20;
-constexpr std::size_t kEnsembleSize = 200;
+constexpr double kEnsembleSize = 200;
 
 Outline outline(const Network& network) {
   return {network.graph.nodes, network.graph.edges.size()};
@@ -37,29 +38,51 @@ Trial generation(const Network& network) {
           }};
 }
 
-Trial counting(const std::vector<Job>& jobs, const Request& request, double steps) {
-  const Graph& graph = *jobs.front().graph.on_host();
-  return {steps * count_cpu_seconds(graph.nodes, graph.edges.size(), request),
-          [=](const Backend& backend) -> Answer { return count(backend, jobs, request); }};
+double counting_seconds(const Network& network, const Request& request) {
+  return count_cpu_seconds(network.graph.nodes, network.graph.edges.size(), request);
 }
 
 Trial intact(const Network& network, const Request& request) {
-  return counting({{&network.graph}}, request, 1);
+  return {counting_seconds(network, request),
+          [&network, request](const Backend& backend) -> Answer {
+            return count(backend, std::vector{Job{&network.graph}}, request);
+          }};
+}
+
+// An attack as a user's config asks for it, so that planning, batching and tables are timed too.
+Trial experiment(const Network& network, Values attack, double realizations, double seconds) {
+  attack.insert({{"kind", "attack"}, {"robustness", "none"}});
+  const std::shared_ptr<const Network> borrowed(&network, [](const Network*) {});
+  const Config config{.settings = {{"realizations", realizations}},
+                      .networks = {{.network = borrowed}},
+                      .analyses = {std::move(attack)}};
+  return {seconds, [config](const Backend& backend) -> Answer {
+            Config placed = config;
+            placed.settings["backend"] = backend.gpu ? "gpu" : "cpu";
+            return run_experiment(placed, {.workers = backend.workers}).tables;
+          }};
 }
 
 Trial ensemble(const Network& network) {
-  return counting(std::vector(kEnsembleSize, Job{&network.graph}), {.distances = true},
-                  kEnsembleSize);
+  return experiment(network,
+                    {{"by", "random"}, {"fractions", "0.01"}, {"metrics", "global_efficiency"}},
+                    kEnsembleSize, kEnsembleSize * counting_seconds(network, {.distances = true}));
 }
 
-Trial failures(const Network& network, const Request& request) {
-  const Order order =
-      find_strategy("random").order(resolve(order_parameters(), {}), network, {}, {});
-  std::vector<Count> removed(kAttackSteps);
-  for (Step step = 0; step < kAttackSteps; ++step)
-    removed[step] = order.items.size() * step / kAttackSteps;
-  return counting({{&network.graph, removal_sequence(network.graph, order, removed, Workers())}},
-                  request, kAttackSteps / 3.0);
+Trial failures(const Network& network, const List& observed, const Request& request) {
+  constexpr double kCostInIntactNetworks = 20 / 3.0;
+  return experiment(network,
+                    {{"by", "random"}, {"fractions", "0:0.95:0.05"}, {"metrics", observed}}, 1,
+                    kCostInIntactNetworks * counting_seconds(network, request));
+}
+
+Trial whole_attack(const Network& network) {
+  List unweighted;
+  for (const Metric& metric : metrics()) {
+    if (metric.basis != Basis::weighted_distances && metric.basis != Basis::weighted_neighbourhoods)
+      unweighted.emplace_back(metric.name);
+  }
+  return failures(network, unweighted, {.neighbourhoods = true, .distances = true});
 }
 
 Trial one_betweenness(const Network& network) {
@@ -70,10 +93,8 @@ Trial one_betweenness(const Network& network) {
 
 Trial betweenness_attack(const Network& network) {
   const Strategy& strategy = find_strategy("betweenness_recalculated");
-  const Values values = resolve(order_parameters(), {});
-  return {strategy.plan(values, outline(network)), [&, values](const Backend& backend) -> Answer {
-            return strategy.order(values, network, {}, backend);
-          }};
+  return experiment(network, {{"by", std::string(strategy.name)}, {"metrics", "giant_nodes"}}, 1,
+                    strategy.plan(resolve(order_parameters(), {}), outline(network)));
 }
 
 Trial vulnerability(const Network& network) {
@@ -94,11 +115,10 @@ constexpr Workload kWorkloads[] = {
     {"local_efficiency",
      [](const Network& network) { return intact(network, {.neighbourhoods = true}); }},
     {"attack_distances",
-     [](const Network& network) { return failures(network, {.distances = true}); }},
-    {"attack",
      [](const Network& network) {
-       return failures(network, {.neighbourhoods = true, .distances = true});
+       return failures(network, {"global_efficiency"}, {.distances = true});
      }},
+    {"attack", whole_attack},
     {"betweenness", one_betweenness},
     {"betweenness_attack", betweenness_attack},
     {"vulnerability", vulnerability}};

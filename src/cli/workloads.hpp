@@ -9,12 +9,12 @@
 #include <variant>
 
 #include "netfray/counts.hpp"
-#include "netfray/orders.hpp"
+#include "netfray/experiment.hpp"
 
 namespace netfray::cli {
 
 using Answer = std::variant<Graph, std::vector<std::vector<StepCounts>>, std::vector<double>,
-                            std::vector<Node>, Order>;
+                            std::vector<Node>, decltype(Results::tables)>;
 
 struct Trial {
   double seconds = 0;  ///< roughly, on one thread

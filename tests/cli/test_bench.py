@@ -47,3 +47,13 @@ def test_the_comparison_with_peers_runs(netfray, root):
     subprocess.run([*script, *options, *quick], check=True)
     results = json.loads((netfray.folder / "compare.json").read_text())["results"]
     assert {"netfray cpu 1", "networkx"} <= {row["program"] for row in results}
+
+
+@pytest.mark.gpu
+@pytest.mark.usefixtures("gpu")
+def test_the_gpu_does_named_work_that_is_past_the_limit(netfray):
+    options = ["bench", "--nodes", 50, "--work", "distances", "--limit", 1e-12]
+    assert not netfray.json(*options)["results"]
+    assert [row["backend"] for row in netfray.json(*options, "--backend", "gpu")["results"]] == [
+        "gpu"
+    ]
