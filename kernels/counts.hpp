@@ -13,6 +13,8 @@ struct Limits {
   Count shared_bytes = ~Count{0};              ///< for one block, if the device has as much
   Node hub_degree = 512;                       ///< above it a block shares a row; at most 1,022
   Node landmark_nodes = 8192;  ///< larger components have their sources ordered; same in all shares
+  double pulled_arcs = 0.125;  ///< a sweep's level is pulled if the frontier has more of the arcs
+  double launch_seconds = 1;   ///< at the rates of pace.cuh
 };
 
 /// netfray::count() on a device. The request has its implied flags set.

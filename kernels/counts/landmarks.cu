@@ -37,46 +37,101 @@ struct Depths {
 };
 
 struct DepthTally : IdleTally {
-  Depths* depths;
+  Depths* depths;  // by row
+  Depth* deepest;  // by batch
+  Node first_row = 0;
   Depth depth = 0;
+  bool gained = false;
 
-  __device__ void begin_batch(Node /*batch*/, Node level) { depth = min(level, kDeepest); }
-  __device__ void add(Node v, Node /*leaves*/, Bits arrived) const {
-    each_set_bit(arrived, [&](unsigned bit) { depths[v].from[bit] = depth; });
+  __device__ void begin_batch(const Sweep& sweep, Node batch) {
+    first_row = sweep.batches[batch].first_row;
+    depth = min(sweep.level, kDeepest);
+    gained = false;
+  }
+  __device__ void add(Node v, Node /*leaves*/, Bits arrived) {
+    gained |= any_set(arrived);
+    each_set_bit(arrived, [&](unsigned bit) {
+      depths[first_row + v].from[source_at(threadIdx.x % kLanes, bit)] = depth;
+    });
+  }
+  // All that write in one launch write the same.
+  __device__ void end_batch(const Sweep& /*sweep*/, Node batch) const {
+    if (gained) deepest[batch] = depth;
   }
 };
 
-// Steps of the golden ratio spread evenly, and never meet twice in a piece that is not tiny.
-Buffer<Node> choose_landmarks(Node nodes) {
-  constexpr std::uint32_t kGoldenTurn = 0x9e3779b9;
-  std::vector<Node> landmarks(Count{2} * kLandmarks);
-  for (unsigned i = 0; i < kLandmarks; ++i) {
-    const std::uint32_t turn = (i + 1) * kGoldenTurn;
-    landmarks[i] = i;
-    landmarks[kLandmarks + i] = kLandmarks + (Count{nodes - kLandmarks} * turn >> 32);
+// The batches of a sweep from the landmarks, one for each piece.
+struct LandmarkBatches {
+  const SourceBatch* batches;
+  Node count;
+
+  __device__ Node number_at(Count row) const {
+    return last_at_most(count, row, [&](Node i) { return batches[i].first_row; });
   }
-  return Buffer<Node>(landmarks);
+};
+
+// Makes them each piece's first sources. Steps of the golden ratio spread evenly, and never meet
+// twice in a piece that is not tiny.
+void choose_landmarks(LandmarkBatches all, Node* order) {
+  for_each(Count{all.count} * kLandmarks, [=] __device__(Count index) {
+    constexpr std::uint32_t kGoldenTurn = 0x9e3779b9;
+    const SourceBatch& batch = all.batches[index / kLandmarks];
+    const Node i = index % kLandmarks;
+    const std::uint32_t turn = (i + 1) * kGoldenTurn;
+    order[batch.first_node + i] = i;
+    order[batch.first_node + kLandmarks + i] =
+        kLandmarks + (Count{batch.nodes - kLandmarks} * turn >> 32);
+  });
+}
+
+// By row. A piece's keys do not depend on what else the sweep holds, so all shares agree.
+Buffer<Count> landmark_keys(Rows graph, const SweepPlan& plan, LandmarkBatches all,
+                            const Context& context) {
+  const auto depths = Buffer<Depths>::zeros(plan.rows);
+  const auto deepest = Buffer<Depth>::zeros(all.count);
+  run_sweep(graph, plan, DepthTally{{}, depths.data(), deepest.data()}, context);
+  Buffer<Count> keys(plan.rows);
+  for_each(plan.rows, [=, depth = depths.data(), most = deepest.data(),
+                       key = keys.data()] __device__(Count row) {
+    const Node number = all.number_at(row);
+    if (row - all.batches[number].first_row >= all.batches[number].nodes) {
+      key[row] = ~Count{0};  // rows without a node stay last
+    } else {
+      key[row] = most[number] <= kSmallWorldLevels
+                     ? depth[row].small_world_key()
+                     : depth[row].large_world_key(32 - __clz(most[number]));
+    }
+  });
+  return keys;
+}
+
+// Sorts by key and then, stably, by piece.
+void order_sources(Buffer<Count> keys, LandmarkBatches all, Node* order) {
+  Buffer<Node> rows(keys.size());
+  for_each(rows.size(), [row = rows.data()] __device__(Count i) { row[i] = i; });
+  sort(keys, rows);
+  for_each(rows.size(), [=, row = rows.data(), key = keys.data()] __device__(Count i) {
+    key[i] = all.number_at(row[i]);
+  });
+  sort(keys, rows, static_cast<int>(std::bit_width(all.count - 1)));
+  for_each(rows.size(), [=, row = rows.data(), number = keys.data()] __device__(Count i) {
+    const SourceBatch& batch = all.batches[number[i]];
+    if (const Node rank = i - batch.first_row; rank < batch.nodes)
+      order[batch.first_node + rank] = row[i] - batch.first_row;
+  });
 }
 
 }  // namespace
 
-void order_by_landmarks(Layout& layout, const Piece& piece, const Context& context) {
-  const Buffer<Node> landmarks = choose_landmarks(piece.nodes);
-  const auto depths = Buffer<Depths>::zeros(piece.nodes);
-  const Node deepest = run_sweep(layout.rows().of(piece), piece, landmarks.data(), landmarks.size(),
-                                 DepthTally{{}, depths.data()}, context.workers);
-  const int digits = std::bit_width(std::min(deepest, kDeepest));
-  Buffer<Count> keys(piece.nodes);
-  Buffer<Node> nodes(piece.nodes);
-  for_each(piece.nodes,
-           [=, depth = depths.data(), key = keys.data(), node = nodes.data()] __device__(Count v) {
-             key[v] = deepest <= kSmallWorldLevels ? depth[v].small_world_key()
-                                                   : depth[v].large_world_key(digits);
-             node[v] = v;
-           });
-  sort(keys, nodes);
-  check(cudaMemcpyAsync(layout.order.data() + piece.first, nodes.data(), piece.nodes * sizeof(Node),
-                        cudaMemcpyDeviceToDevice));
+void order_by_landmarks(Layout& layout, std::span<const Piece> pieces, const Context& context) {
+  std::vector<SourceRange> landmarks;
+  for (const Piece& piece : pieces) landmarks.push_back({piece, 0, 2 * kLandmarks});
+  for (const SweepPlan& plan : plan_sweeps(landmarks, context.limits)) {
+    const Buffer<SourceBatch> batches(plan.batches);
+    const LandmarkBatches all{batches.data(), static_cast<Node>(batches.size())};
+    choose_landmarks(all, layout.order.data());
+    order_sources(landmark_keys(layout.rows(), plan, all, context), all, layout.order.data());
+  }
 }
 
 }  // namespace netfray::gpu

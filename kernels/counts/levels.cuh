@@ -7,25 +7,42 @@
 // with sources that arrive together most of a search is done on one bit for each node and batch.
 
 #include "kernels/counts/bits.cuh"
-#include "kernels/counts/search.cuh"
+#include "kernels/counts/sweep_plan.cuh"
+#include "kernels/counts/tiles.cuh"
+#include "kernels/pace.cuh"
 
 namespace netfray::gpu {
 
 inline constexpr unsigned kLanes = kSweepSources / kBits;  ///< that share a row
-inline constexpr unsigned kWarps = kBlock / kWarp;
 
-/// A node in a group of 32 batches, with one bit for each.
-struct alignas(8) News {
+/// A node's marks in a group, with one bit for each batch.
+struct alignas(8) Arrivals {
   unsigned gained;  ///< in the last level
   unsigned full;
+
+  /// For atomics.
+  __device__ unsigned long long word() const { return Count{full} << 32 | gained; }
 };
-struct alignas(8) History {
-  unsigned reached;  ///< by any source
-  unsigned odd;      ///< its latest row is the one of the odd levels
+
+/// The batches in which a node gained in the level before `level`.
+struct alignas(8) LastGain {
+  unsigned batches;
+  Node level;
 };
 
 /// Which of a node's two rows holds what has reached it.
 enum class Latest : unsigned { even, odd, none };
+
+/// What a node's rows hold in a group, with one bit for each batch.
+struct alignas(16) RowState {
+  LastGain gain;
+  unsigned reached;  ///< by any source
+  unsigned odd;      ///< its latest row is the one of the odd levels
+
+  __device__ Latest latest(unsigned batch) const {
+    return (reached >> batch & 1) != 0 ? Latest{odd >> batch & 1} : Latest::none;
+  }
+};
 
 /// A node next to one that gained.
 struct alignas(16) Visit {
@@ -44,48 +61,120 @@ struct alignas(8) Completion {
 /// A batch's lists. Visits go by who shares a node: a block, a warp, or one row's lanes.
 enum List : unsigned { kHubVisits, kWideVisits, kOtherVisits, kCompletions, kLists };
 
+inline constexpr Node kLongestRun = 8;           ///< of tiles that a block takes together
+inline constexpr Node kCompletionsInFlight = 4;  ///< for one row's lanes
+
+/// What a block takes from a list at once, and how many tiles that counts for.
+struct ListStride {
+  Node entries;
+  Node tiles;
+
+  constexpr Node tiles_for(Node length) const { return (length + entries - 1) / entries * tiles; }
+};
+
+constexpr ListStride stride_of(unsigned list) {
+  if (list == kHubVisits) return {1, kLongestRun};
+  if (list == kWideVisits) return {kWarps, 2};
+  return {kBlock / kLanes * (list == kCompletions ? kCompletionsInFlight : 1), 1};
+}
+
+/// For each group, the nodes that may gain in one level. All that do gain are among them.
+struct Frontier {
+  Node* nodes;    ///< by mark; not written where the list holds all of its piece
+  Node* lengths;  ///< by group
+  Tiles tiles;    ///< of a node for each thread
+  Count* arcs;    ///< of the nodes that have a visit or a completion
+};
+
 /// The state of the batches that are searched together.
 struct Sweep {
   Rows graph;
-  Node nodes;
-  Node hubs;  ///< these two are rounded up to whole warps
-  Node wide;  ///< the hubs included
-  Node batches;
-  Node sources;  ///< in all the batches
+  const SourceBatch* batches;
+  const BatchGroup* groups;
+  Tiles pull_tiles;  ///< by group
+  Count most_pushed_arcs;
+  Node* ended_blocks;
 
-  // By group of batches, then by node.
-  News* news;
-  News* heard;  ///< the OR over its neighbours
-  History* history;
+  Node level;
+  Frontier last;
+  Frontier next;
+
+  // By mark.
+  Arrivals* arrivals;
+  Arrivals* nearby;  ///< the OR over its neighbours; zero between levels
+  RowState* row_states;
+
+  // By row.
+  Bits* rows;
+  unsigned* gained;  ///< in a pulled level, a bit for each node that gained in the last
+  Visit* visits;     ///< a list starts at the number of the first node of its kind
+  Completion* completions;
 
   // By batch.
-  Bits* rows;
-  unsigned* fresh;  ///< a bit for each node that gained in the last level
-  Visit* visits;    ///< a list starts at the number of the first node of its kind
-  Completion* completions;
-  Node* lengths;
+  Node* list_lengths;
+  Tiles list_tiles;
 
-  Node* deepest;  ///< the last level known to have gained
+  /// Whether all nodes look at their neighbours, or only those that gained tell theirs.
+  __device__ bool is_pulled() const { return *last.arcs > most_pushed_arcs; }
 
-  __device__ Count marks_of(Node batch) const { return Count{batch / kWarp} * nodes; }
-  __device__ Bits* rows_of(Node batch) const { return rows + Count{2} * batch * nodes * kLanes; }
-  __device__ unsigned* fresh_of(Node batch) const {
-    return fresh + batch * divide_up(nodes, kWarp);
+  __device__ Bits* rows_of(const SourceBatch& batch) const {
+    return rows + Count{2} * batch.first_row * kLanes;
   }
-  __device__ Visit* visits_of(Node batch, List list) const {
-    return visits + Count{batch} * nodes + (list == kWideVisits ? hubs : 0) +
-           (list == kOtherVisits ? wide : 0);
-  }
-  __device__ Completion* completions_of(Node batch) const {
-    return completions + Count{batch} * nodes;
-  }
-  /// The first bit of a lane's part of a row that stands for no source.
-  __device__ int blank_from(Node batch, unsigned lane) const {
-    return static_cast<int>(sources - batch * kSweepSources - lane * kBits);
+  __device__ Visit* visits_of(const SourceBatch& batch, unsigned list) const {
+    return visits + batch.first_row + (list == kWideVisits ? batch.hubs : 0) +
+           (list == kOtherVisits ? batch.wide : 0);
   }
 };
 
-/// Moves the marks on to a level, and makes its lists.
-void begin_level(const Sweep& sweep, Node level);
+/// Owns a sweep's memory, and moves its marks from level to level.
+class SweepLevels {
+ public:
+  SweepLevels(Rows graph, const SweepPlan& plan, const Limits& limits);
+
+  const Sweep& sweep() const { return sweep_; }
+
+  /// Queues the kernels that make the next level's lists.
+  void begin_level();
+
+  /// Waits for the levels so far, and says how many more to queue; 0 if the sweep has ended.
+  Node wait_for_levels() const;
+
+ private:
+  struct FrontierMemory {
+    explicit FrontierMemory(const SweepPlan& plan, bool whole);
+    Frontier view() const;
+
+    Buffer<Node> nodes;
+    Buffer<Node> lengths;
+    Buffer<Node> tiles;
+    Buffer<Count> arcs;
+  };
+
+  Buffer<SourceBatch> batches_;
+  Buffer<BatchGroup> groups_;
+  Buffer<Node> pull_tiles_;
+  Buffer<Node> ended_blocks_;
+  FrontierMemory even_;
+  FrontierMemory odd_;
+  Buffer<Arrivals> arrivals_;
+  Buffer<Arrivals> nearby_;
+  Buffer<RowState> row_states_;
+  Buffer<unsigned> gained_;
+  Buffer<Node> list_lengths_;
+  Buffer<Node> list_tiles_;
+  Buffer<std::byte> by_row_;
+  Sweep sweep_{};
+  unsigned spreading_blocks_;
+  unsigned listing_blocks_;
+  double arcs_between_waits_;
+};
+
+/// As many blocks of a kernel as the device holds at once, or as can be of use.
+template <class Kernel>
+unsigned filling_blocks(Kernel kernel, Count useful) {
+  int each = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, kBlock, 0));
+  return std::min(each * multiprocessors(), useful);
+}
 
 }  // namespace netfray::gpu

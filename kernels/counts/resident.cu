@@ -4,6 +4,7 @@
 
 #include "kernels/counts/bits.cuh"
 #include "kernels/counts/search.cuh"
+#include "kernels/pace.cuh"
 
 namespace netfray::gpu {
 namespace {
@@ -24,9 +25,33 @@ constexpr bool can_stage(const Piece& piece, Count room) {
   return piece.arcs <= 0xffff && staged_bytes(piece) <= room;
 }
 
-struct Batch {
-  Node task;
+constexpr Count level_work(const Piece& piece) { return piece.nodes + piece.arcs; }
+
+// No distance is longer than the piece.
+constexpr double most_batch_work(const Piece& piece) {
+  return static_cast<double>(level_work(piece)) * piece.nodes;
+}
+
+struct ResidentBatch {
+  Node range;
   Node first_source;
+};
+
+// Depths are not known ahead, so blocks take batches in turn until a launch has done its work.
+struct BatchQueue {
+  const ResidentBatch* batches;
+  Count* taken;
+  Count* work;
+  Count most_work;
+
+  // For a whole block. Null if the launch has done enough.
+  __device__ const ResidentBatch* take() const {
+    __shared__ const ResidentBatch* batch;
+    if (threadIdx.x == 0)
+      batch = atomic_add(work, 0) <= most_work ? batches + atomic_add(taken, 1) : nullptr;
+    __syncthreads();
+    return batch;
+  }
 };
 
 // Counts pairs by distance.
@@ -79,8 +104,9 @@ struct ResidentSourceTally {
 
 // Each level ORs the rows of a node's neighbours into its next row. A warp owns a wide node and a
 // thread any other. The first level is pushed from the sources instead, since they are few.
+// Returns the number of levels.
 template <class Tally, class Offset, class Target>
-__device__ void run_levels(const Piece& piece, const Offset* offsets, const Target* targets,
+__device__ Node run_levels(const Piece& piece, const Offset* offsets, const Target* targets,
                            const Node* source, Node sources, Bits* now, Tally& tally) {
   const Node nodes = piece.nodes;
   const Node wide = piece.wide;
@@ -133,18 +159,21 @@ __device__ void run_levels(const Piece& piece, const Offset* offsets, const Targ
     tally.end_level(level);
   }
   tally.end_search(level);
+  return level;
 }
 
 // A block owns a batch of 128 sources, through all its levels.
 template <class Tally>
 __global__ void __launch_bounds__(kMostThreads)
-    search_batches(Rows all, const Task* tasks, const Batch* batches, Count room, Results results) {
+    search_batches(Rows all, const SourceRange* ranges, BatchQueue queue, Count room, Results results) {
   extern __shared__ Bits memory[];
   __shared__ typename Tally::Shared shared;
-  const Batch batch = batches[blockIdx.x];
-  const Piece piece = tasks[batch.task].piece;
+  const ResidentBatch* const taken = queue.take();
+  if (taken == nullptr) return;
+  const ResidentBatch batch = *taken;
+  const Piece piece = ranges[batch.range].piece;
   const Rows rows = all.of(piece);
-  const Node sources = min(tasks[batch.task].end - batch.first_source, kBits);
+  const Node sources = min(ranges[batch.range].end - batch.first_source, kBits);
   const Node* const source = rows.order + batch.first_source;
 
   for (unsigned i = threadIdx.x; i < sizeof(shared) / sizeof(unsigned); i += blockDim.x)
@@ -166,11 +195,10 @@ __global__ void __launch_bounds__(kMostThreads)
   __syncthreads();
 
   Tally tally(shared, rows, piece, batch.first_source, sources, results);
-  if (staged) {
-    run_levels(piece, offsets, targets, source, sources, memory, tally);
-  } else {
-    run_levels(piece, rows.offsets, rows.targets, source, sources, memory, tally);
-  }
+  const Node levels =
+      staged ? run_levels(piece, offsets, targets, source, sources, memory, tally)
+             : run_levels(piece, rows.offsets, rows.targets, source, sources, memory, tally);
+  if (threadIdx.x == 0) atomic_add(queue.work, levels * level_work(piece));
 }
 
 }  // namespace
@@ -180,38 +208,56 @@ Count resident_room(const Limits& limits) {
                   limits.shared_bytes);
 }
 
-Count resident_need(const Piece& piece) { return row_bytes(piece); }
+bool can_reside(const Piece& piece, Count room, const Limits& limits) {
+  return row_bytes(piece) <= room &&
+         most_batch_work(piece) <= kSharedArcsPerSecond * limits.launch_seconds;
+}
 
-void search_resident(Rows rows, std::span<const Task> tasks, Results results, Count room) {
-  if (tasks.empty()) return;
+void search_resident(Rows rows, std::span<const SourceRange> ranges, Results results,
+                     const Context& context) {
+  if (ranges.empty()) return;
+  const Count room = resident_room(context.limits);
   // Pieces of which 2, 4 or 8 fit in a multiprocessor get blocks that much smaller.
   struct SizeClass {
-    std::vector<Batch> batches{};
+    std::vector<ResidentBatch> batches{};
     Count bytes = 0;
+    double most_work = 0;
   };
   std::array<SizeClass, 4> classes;
-  for (Node t = 0; t < tasks.size(); ++t) {
-    const Piece& piece = tasks[t].piece;
+  for (Node r = 0; r < ranges.size(); ++r) {
+    const Piece& piece = ranges[r].piece;
     const Count bytes = can_stage(piece, room) ? staged_bytes(piece) : row_bytes(piece);
     std::size_t halvings = 0;
     while (halvings + 1 < classes.size() && (bytes + kFixedSharedBytes) << (halvings + 1) <= room)
       ++halvings;
     SizeClass& chosen = classes.at(halvings);
     chosen.bytes = std::max(chosen.bytes, bytes);
-    for (Node first = tasks[t].begin; first < tasks[t].end; first += kBits)
-      chosen.batches.push_back({t, first});
+    for (Node first = ranges[r].begin; first < ranges[r].end; first += kBits) {
+      chosen.batches.push_back({r, first});
+      chosen.most_work += most_batch_work(piece);
+    }
   }
 
   const auto kernel = results.pairs != nullptr ? search_batches<ResidentPairTally>
                                                : search_batches<ResidentSourceTally>;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              static_cast<int>(room)));
-  const Buffer<Task> device_tasks(tasks);
+  const Buffer<SourceRange> device_ranges(ranges);
+  const double launch_work = kSharedArcsPerSecond * context.limits.launch_seconds *
+                             static_cast<double>(multiprocessors());
+  Buffer<Count> counters(2);
   unsigned threads = kMostThreads;
   for (const SizeClass& each : classes) {
-    const Buffer<Batch> batches(each.batches);
-    launch(kernel, {dim3(batches.size()), threads, each.bytes}, rows, device_tasks.data(),
-           batches.data(), room, results);
+    const Buffer<ResidentBatch> batches(each.batches);
+    for (Count done = 0; done < batches.size(); done += counters.read(0)) {
+      context.workers.throw_if_stopped();
+      counters.fill_bytes(0);
+      const BatchQueue queue{batches.data() + done, counters.data(), counters.data() + 1,
+                             static_cast<Count>(launch_work)};
+      launch(kernel, {dim3(batches.size() - done), threads, each.bytes}, rows, device_ranges.data(),
+             queue, room, results);
+      if (each.most_work <= launch_work) break;  // all were taken, with no need to wait and ask
+    }
     threads /= 2;
   }
 }

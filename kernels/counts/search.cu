@@ -42,7 +42,7 @@ void add_leaf_pairs(const Layout& layout, Count* pairs) {
 
 // A run of whole batches. The pieces' sizes rotate the parts, so that small pieces spread over
 // them.
-Task share_of(const Piece& piece, Share share) {
+SourceRange share_of(const Piece& piece, Share share) {
   const Count batches = divide_up(piece.sources, kSweepSources);
   const Count part = (Count{share.part} + piece.size) % share.parts;
   const auto start = [&](Count k) {
@@ -77,19 +77,19 @@ void search(Layout& layout, Results results, const Context& context) {
     if (results.pairs != nullptr) add_leaf_pairs(layout, results.pairs);
   }
   const Count room = resident_room(context.limits);
-  std::vector<Task> resident;
+  std::vector<Piece> ordered;
+  std::vector<SourceRange> resident;
+  std::vector<SourceRange> swept;
   for (const Piece& piece : pieces) {
-    const Task task = share_of(piece, context.share);
-    if (task.begin == task.end) continue;
+    const SourceRange range = share_of(piece, context.share);
+    if (range.begin == range.end) continue;
     if (piece.sources == piece.nodes && piece.nodes > context.limits.landmark_nodes)
-      order_by_landmarks(layout, piece, context);
-    if (resident_need(piece) <= room) {
-      resident.push_back(task);
-    } else {
-      search_sweeping(layout.rows(), task, results, context);
-    }
+      ordered.push_back(piece);
+    (can_reside(piece, room, context.limits) ? resident : swept).push_back(range);
   }
-  search_resident(layout.rows(), resident, results, room);
+  order_by_landmarks(layout, ordered, context);
+  search_sweeping(layout.rows(), swept, results, context);
+  search_resident(layout.rows(), resident, results, context);
 }
 
 }  // namespace netfray::gpu

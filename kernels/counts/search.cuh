@@ -17,23 +17,26 @@ struct Results {
 void search(Layout& layout, Results results, const Context& context);
 
 /// Some of the sources of a piece, by their ranks.
-struct Task {
+struct SourceRange {
   Piece piece;
   Node begin;
   Node end;
 };
 
-/// The bytes of shared memory that a block may use, and those that a piece cannot do without.
+/// The bytes of shared memory that a block may use.
 Count resident_room(const Limits& limits);
-Count resident_need(const Piece& piece);
-void search_resident(Rows rows, std::span<const Task> tasks, Results results, Count room);
+/// Whether a block has the room for a batch of this piece, and the time however deep it is.
+bool can_reside(const Piece& piece, Count room, const Limits& limits);
+void search_resident(Rows rows, std::span<const SourceRange> ranges, Results results,
+                     const Context& context);
 
 /// The device memory that a sweep needs for each node of each batch, at most.
-inline constexpr Count kSweepBytes = 305;
+inline constexpr Count kSweepBytes = 321;
 inline constexpr Node kSweepSources = 1024;
-void search_sweeping(Rows rows, const Task& task, Results results, const Context& context);
+void search_sweeping(Rows rows, std::span<const SourceRange> ranges, Results results,
+                     const Context& context);
 
-/// Puts together the sources that reach other nodes at about the same time.
-void order_by_landmarks(Layout& layout, const Piece& piece, const Context& context);
+/// Puts together, in each piece, the sources that reach other nodes at about the same time.
+void order_by_landmarks(Layout& layout, std::span<const Piece> pieces, const Context& context);
 
 }  // namespace netfray::gpu

@@ -1,6 +1,6 @@
 #pragma once
 
-// The search of a piece whose rows lie in device memory, over many batches of 1,024 sources. Each
+// The search of pieces whose rows lie in device memory, over many batches of 1,024 sources. Each
 // level makes its lists, then ORs into the listed nodes' rows those of the neighbours that gained
 // in the level before.
 //
@@ -11,55 +11,85 @@
 
 namespace netfray::gpu {
 
-// A row's lanes own a source, and write its row of level 0.
-template <class Tally>
-__global__ void seed_sources(Sweep sweep, const Node* source, Tally tally) {
-  const Count rank = thread_index() / kLanes;
-  if (rank >= sweep.sources) return;
-  const Node batch = rank / kSweepSources;
-  const Node v = source[rank];
-  const unsigned lane = threadIdx.x % kLanes;
-  const auto bit = static_cast<int>(rank % kSweepSources - lane * kBits);
-  sweep.rows_of(batch)[Count{v} * kLanes + lane] =
-      bits_from(sweep.blank_from(batch, lane)) | (bits_from(bit) & ~bits_from(bit + 1));
-  if (lane != 0) return;
-  atomicOr(&sweep.news[sweep.marks_of(batch) + v].gained, 1U << batch % kWarp);
-  tally.seed(batch, rank % kSweepSources, sweep.graph.leaves[v]);
+/// A batch's sources go round the lanes of a row, so that even a few give all lanes the same work.
+__device__ inline unsigned source_at(unsigned lane, unsigned bit) { return bit * kLanes + lane; }
+
+/// This thread's part of a row that no source has reached.
+__device__ inline Bits blank_row(Node sources) {
+  return bits_from(static_cast<int>((sources + kLanes - 1 - threadIdx.x % kLanes) / kLanes));
 }
 
-/// One batch in one level.
-struct Level {
-  Rows graph;
-  Bits* rows;  ///< starts at this thread's part of a row
-  Node nodes;
-  Latest next;
-  News* news;
-  unsigned batch_bit;
-  const unsigned* fresh;
-  int blank_from;
+// A block owns a batch. A row's lanes own one source at a time, and write its row of level 0.
+template <class Tally>
+__global__ void seed_sources(Sweep sweep, Tally tally) {
+  const SourceBatch batch = sweep.batches[blockIdx.x];
+  const unsigned lane = threadIdx.x % kLanes;
+  Count arcs = 0;
+  for (Node source = threadIdx.x / kLanes; source < batch.sources; source += kBlock / kLanes) {
+    const Node v = sweep.graph.order[batch.first_node + batch.first_source + source];
+    const bool own = source % kLanes == lane;
+    const auto bit = static_cast<int>(source / kLanes);
+    sweep.rows_of(batch)[Count{v} * kLanes + lane] =
+        blank_row(batch.sources) | (own ? bits_from(bit) & ~bits_from(bit + 1) : Bits{});
+    if (!own) continue;
+    const Node position = batch.first_node + v;
+    arcs += sweep.graph.offsets[position + 1] - sweep.graph.offsets[position];
+    atomicOr(&sweep.arrivals[batch.first_mark + v].gained, batch.mark_bit);
+    tally.seed(blockIdx.x, lane * kBits + bit, sweep.graph.leaves[position]);
+  }
+  warp_add(sweep.next.arcs, arcs);
+}
 
-  __device__ Bits* row(Node v, Latest which) const {
-    return rows + Count{which == Latest::odd ? nodes + v : v} * kLanes;
-  }
-  __device__ const Bits* last_row(Node v) const {
-    return row(v, next == Latest::odd ? Latest::even : Latest::odd);
-  }
+/// One batch in one level, as a thread sees it.
+struct BatchInLevel {
+  const Node* targets;
+  const Node* leaves;
+  Bits* rows;  ///< starts at this thread's part of a row
+  Arrivals* arrivals;
+  const RowState* row_states;
+  const unsigned* gained;  ///< null unless the level is pulled
+  Node number;             ///< of the level
+  Node nodes;
+  Node sources;
+  unsigned mark_bit;
+
+  __device__ BatchInLevel(const Sweep& sweep, const SourceBatch& batch)
+      : targets(sweep.graph.targets),
+        leaves(sweep.graph.leaves + batch.first_node),
+        rows(sweep.rows_of(batch) + threadIdx.x % kLanes),
+        arrivals(sweep.arrivals + batch.first_mark),
+        row_states(sweep.row_states + batch.first_mark),
+        gained(sweep.is_pulled() ? sweep.gained + batch.first_row / kWarp : nullptr),
+        number(sweep.level),
+        nodes(batch.nodes),
+        sources(batch.sources),
+        mark_bit(batch.mark_bit) {}
+
+  __device__ Bits* row(Node v, bool odd) const { return rows + Count{odd ? nodes + v : v} * kLanes; }
+  __device__ Bits* next_row(Node v) const { return row(v, number % 2 != 0); }
+  __device__ const Bits* last_row(Node v) const { return row(v, number % 2 == 0); }
   __device__ Bits before(Node v, Latest latest) const {
-    return latest != Latest::none ? *row(v, latest) : bits_from(blank_from);
+    return latest != Latest::none ? *row(v, latest == Latest::odd) : blank_row(sources);
+  }
+  /// In the last level. The bitmap stays in the cache, but only a pulled level writes it.
+  __device__ bool has_gained(Node v) const {
+    if (gained != nullptr) return (__ldg(gained + v / kWarp) >> v % kWarp & 1) != 0;
+    const auto [batches, level] = __ldg(reinterpret_cast<const uint2*>(&row_states[v].gain));
+    return level == number && (batches & mark_bit) != 0;
   }
 };
 
-// ORs in the rows of the fresh neighbours; each thread of the team looks at one neighbour at a
-// time.
+// ORs in the rows of the neighbours that gained. Each thread of the team looks at one neighbour at
+// a time.
 template <unsigned kTeam>
-__device__ Bits gather(const Level& level, const Node* targets, Node degree, Bits row) {
+__device__ Bits gather(const BatchInLevel& level, const Node* targets, Node degree, Bits row) {
   constexpr unsigned kInFlight = 4;
   const auto target = [&](Node k) { return k < degree ? __ldg(targets + k) : kNoNode; };
   Node k = threadIdx.x % kTeam;
   for (Node following = target(k); __any_sync(kAllLanes, following != kNoNode) != 0;) {
     Node u = following;
     following = target(k += kTeam);
-    if (u != kNoNode && (__ldg(level.fresh + u / kWarp) >> u % kWarp & 1) == 0) u = kNoNode;
+    if (u != kNoNode && !level.has_gained(u)) u = kNoNode;
     const unsigned wanted = __ballot_sync(kAllLanes, u != kNoNode);
 #pragma unroll
     for (unsigned first = 0; first < kLanes; first += kInFlight) {
@@ -93,186 +123,152 @@ __device__ Bits team_or(Bits row) {
 
 // A team owns a node. One with none to visit idles along with its warp, on a node of degree 0.
 template <unsigned kTeam, class Tally>
-__device__ void visit(const Level& level, Visit task, Tally& tally) {
-  const Node v = task.node;
-  const Bits before = level.before(v, static_cast<Latest>(task.latest));
-  const Node leaves = __ldg(level.graph.leaves + v);
+__device__ void visit(const BatchInLevel& level, Visit entry, Tally& tally) {
+  const Node v = entry.node;
+  const Bits before = level.before(v, static_cast<Latest>(entry.latest));
+  const Node leaves = __ldg(level.leaves + v);
   const Bits after = before | team_or<kTeam>(gather<kTeam>(
-                                  level, level.graph.targets + task.first_arc, task.degree, {}));
+                                  level, level.targets + entry.first_arc, entry.degree, {}));
 
   const Bits arrived = after & ~before;
   const unsigned row_lanes = bits_below(kLanes) << (lane_index() / kLanes * kLanes);
   const bool gained = (__ballot_sync(kAllLanes, any_set(arrived)) & row_lanes) != 0;
   const bool full = (__ballot_sync(kAllLanes, !all_set(after)) & row_lanes) == 0;
   if (!gained || threadIdx.x % kTeam >= kLanes) return;
-  if (!full) *level.row(v, level.next) = after;
+  if (!full) *level.next_row(v) = after;
   tally.add(v, leaves, arrived);
-  if (threadIdx.x % kTeam == 0) {  // sets `gained`, and `full` above it
-    atomicOr(reinterpret_cast<unsigned long long*>(level.news + v),
-             Count{full ? level.batch_bit : 0} << 32 | level.batch_bit);
+  if (threadIdx.x % kTeam == 0) {
+    atomicOr(reinterpret_cast<unsigned long long*>(level.arrivals + v),
+             Arrivals{level.mark_bit, full ? level.mark_bit : 0}.word());
   }
 }
 
-// Deals a list out to `hands` warps or blocks. `turn` is how many others come before this one, and
-// carries on from list to list so that short lists do not all fall to the same ones.
-template <unsigned kTeam, class Tally>
-__device__ void visit_list(const Level& level, const Visit* list, Node length, Node hands,
-                           Node& turn, Tally& tally) {
-  constexpr unsigned kHand = kTeam < kWarp ? kWarp : kTeam;
-  constexpr unsigned kTeams = kHand / kTeam;
-  const Node deals = divide_up(length, kTeams);
-  const auto task_at = [&](Node deal) {
-    const Node i = deal * kTeams + threadIdx.x % kHand / kTeam;
-    return i < length ? list[i] : Visit{.latest = static_cast<Count>(Latest::none)};
+/// Some consecutive tiles of a batch, or entries of one of its lists.
+struct ListRange {
+  Node begin;
+  Node end;
+};
+
+// The entries of a list that start in these tiles, which then count from the next list.
+template <List kList>
+__device__ ListRange take_entries(ListRange& tiles, Node length) {
+  constexpr ListStride kStride = stride_of(kList);
+  const auto take = [&](Node& tile) {
+    const Node own = min(tile, kStride.tiles_for(length));
+    tile -= own;
+    return min((own + kStride.tiles - 1) / kStride.tiles * kStride.entries, length);
   };
-  if (turn < deals) {
-    for (Visit task = task_at(turn); turn < deals;) {
-      turn += hands;
-      const Visit following = task_at(turn);
-      visit<kTeam>(level, task, tally);
-      task = following;
-    }
+  return {take(tiles.begin), take(tiles.end)};
+}
+
+// For a whole block. Each team loads its next entry while it visits one.
+template <unsigned kTeam, class Tally>
+__device__ void visit_list(const BatchInLevel& level, const Visit* list, ListRange range,
+                           Tally& tally) {
+  constexpr unsigned kTogether = kTeam < kWarp ? kWarp : kTeam;
+  const auto entry_at = [&](Node first) {
+    const Node i = first + threadIdx.x % kTogether / kTeam;
+    return i < range.end ? list[i] : Visit{.latest = static_cast<Count>(Latest::none)};
+  };
+  Node first = range.begin + threadIdx.x / kTogether * (kTogether / kTeam);
+  if (first >= range.end) return;
+  for (Visit entry = entry_at(first); first < range.end;) {
+    first += kBlock / kTeam;
+    const Visit following = entry_at(first);
+    visit<kTeam>(level, entry, tally);
+    entry = following;
   }
-  turn -= deals;
 }
 
 // A row's lanes own a few nodes at a time, at which all that was missing arrives.
 template <class Tally>
-__device__ void complete_list(const Level& level, const Completion* list, Node length, Node hands,
-                              Node& turn, Tally& tally) {
-  constexpr unsigned kInFlight = 4;
+__device__ void complete_list(const BatchInLevel& level, const Completion* list, ListRange range,
+                              Tally& tally) {
+  constexpr unsigned kInFlight = kCompletionsInFlight;
   constexpr unsigned kTeams = kWarp / kLanes;
-  const Node deals = divide_up(length, kTeams * kInFlight);
-  for (; turn < deals; turn += hands) {
-    const Node first = turn * kTeams * kInFlight + lane_index() / kLanes;
-    Completion tasks[kInFlight];
+  for (Node first = range.begin + threadIdx.x / kWarp * kTeams * kInFlight + lane_index() / kLanes;
+       first < range.end; first += kWarps * kTeams * kInFlight) {
+    Completion entries[kInFlight];
     Bits before[kInFlight];
     Node leaves[kInFlight];
 #pragma unroll
-    for (unsigned j = 0; j < kInFlight; ++j) tasks[j] = list[min(first + j * kTeams, length - 1)];
+    for (unsigned j = 0; j < kInFlight; ++j)
+      entries[j] = list[min(first + j * kTeams, range.end - 1)];
 #pragma unroll
     for (unsigned j = 0; j < kInFlight; ++j) {
-      before[j] = level.before(tasks[j].node, tasks[j].latest);
-      leaves[j] = __ldg(level.graph.leaves + tasks[j].node);
+      before[j] = level.before(entries[j].node, entries[j].latest);
+      leaves[j] = __ldg(level.leaves + entries[j].node);
     }
 #pragma unroll
     for (unsigned j = 0; j < kInFlight; ++j)
-      if (first + j * kTeams < length) tally.add(tasks[j].node, leaves[j], ~before[j]);
+      if (first + j * kTeams < range.end) tally.add(entries[j].node, leaves[j], ~before[j]);
   }
-  turn -= deals;
 }
 
-// The blocks that take a batch together. The whole grid takes one long batch after another, so that
-// the rows in use fit in L2; short ones are not worth every warp's attention.
-struct Crew {
-  Node count;
-  Node number;
-  Node blocks;
-  Node rank;  ///< of this block
-};
-
-__device__ inline Crew join_crew(const Sweep& sweep) {
-  constexpr Node kNodesForBlock = 256;
-  Node longest = 1;
-  for (Node i = lane_index(); i < sweep.batches * kLists; i += kWarp)
-    longest = max(longest, __ldg(sweep.lengths + i));
-  for (unsigned step = 1; step < kWarp; step *= 2)
-    longest = max(longest, __shfl_xor_sync(kAllLanes, longest, step));
-  const Node count =
-      max(min(gridDim.x * kNodesForBlock / longest, min(sweep.batches, gridDim.x)), 1U);
-  const Node number = blockIdx.x % count;
-  return {count, number, (gridDim.x - number + count - 1) / count, blockIdx.x / count};
-}
-
-// One level of all batches, by as many blocks as the device holds at once.
+// For a whole block.
 template <class Tally>
-__global__ void __launch_bounds__(kBlock, 4) advance(Sweep sweep, Node depth, Tally tally) {
-  const unsigned lane = threadIdx.x % kLanes;
-  const Crew crew = join_crew(sweep);
-  const Node warps = crew.blocks * kWarps;
-  Node block_turn = crew.rank;
-  Node warp_turn = crew.rank * kWarps + threadIdx.x / kWarp;
-  for (Node batch = crew.number; batch < sweep.batches; batch += crew.count) {
-    const auto [hubs, wide, others, completions] =
-        __ldg(reinterpret_cast<const uint4*>(sweep.lengths) + batch);
-    if ((hubs | wide | others | completions) == 0) continue;
-    const Level level{
-        sweep.graph,           sweep.rows_of(batch) + lane,        sweep.nodes,
-        Latest{depth % 2},     sweep.news + sweep.marks_of(batch), 1U << batch % kWarp,
-        sweep.fresh_of(batch), sweep.blank_from(batch, lane)};
-    tally.begin_batch(batch, depth);
-    visit_list<kBlock>(level, sweep.visits_of(batch, kHubVisits), hubs, crew.blocks, block_turn,
-                       tally);
-    visit_list<kWarp>(level, sweep.visits_of(batch, kWideVisits), wide, warps, warp_turn, tally);
-    visit_list<kLanes>(level, sweep.visits_of(batch, kOtherVisits), others, warps, warp_turn,
-                       tally);
-    complete_list(level, sweep.completions_of(batch), completions, warps, warp_turn, tally);
-    tally.end_batch(batch);
+__device__ void advance_batch(const Sweep& sweep, Node number, ListRange tiles, Tally& tally) {
+  const SourceBatch batch = sweep.batches[number];
+  const BatchInLevel level(sweep, batch);
+  const auto [hubs, wide, others, completions] =
+      __ldg(reinterpret_cast<const uint4*>(sweep.list_lengths) + number);
+  if ((hubs | wide) != 0) {
+    visit_list<kBlock>(level, sweep.visits_of(batch, kHubVisits),
+                       take_entries<kHubVisits>(tiles, hubs), tally);
+    visit_list<kWarp>(level, sweep.visits_of(batch, kWideVisits),
+                      take_entries<kWideVisits>(tiles, wide), tally);
   }
-  tally.end_level(depth);
+  visit_list<kLanes>(level, sweep.visits_of(batch, kOtherVisits),
+                     take_entries<kOtherVisits>(tiles, others), tally);
+  complete_list(level, sweep.completions + batch.first_row,
+                take_entries<kCompletions>(tiles, completions), tally);
+}
+
+// One level of all batches. A block owns a run of tiles at a time. The grid moves through the
+// batches in order, so that the rows in use fit in L2.
+template <class Tally>
+__global__ void __launch_bounds__(kBlock, 4) advance(Sweep sweep, Tally tally) {
+  const Tiles tiles = sweep.list_tiles;
+  const Node total = tiles.total();
+  if (blockIdx.x >= total) return;
+  const Node run = min((total + gridDim.x - 1) / gridDim.x, kLongestRun);
+  Node number = kNoNode;
+  for (Node first = blockIdx.x * run; first < total; first += gridDim.x * run) {
+    const Node end = min(first + run, total);
+    for (Node tile = first; tile < end; tile = tiles.before[number + 1]) {
+      if (const Node next = tiles.list_of(tile); next != number) {
+        if (number != kNoNode) tally.end_batch(sweep, number);
+        tally.begin_batch(sweep, number = next);
+      }
+      advance_batch(sweep, number, {tile - tiles.before[number], end - tiles.before[number]}, tally);
+    }
+  }
+  if (number == kNoNode) return;
+  tally.end_batch(sweep, number);
+  tally.end_level(sweep);
 }
 
 /// A tally is told what arrives where. Each thread has a copy, and overrides the hooks it needs.
+/// Those for batches and levels are called by whole blocks.
 struct IdleTally {
-  __device__ void seed(Node /*batch*/, unsigned /*bit*/, Node /*leaves*/) {}
-  __device__ void begin_batch(Node /*batch*/, Node /*level*/) {}
-  __device__ void end_batch(Node /*batch*/) {}
-  __device__ void end_level(Node /*level*/) {}
-  static void after_level(Node /*level*/) {}  // on the host
+  __device__ void seed(Node /*batch*/, unsigned /*bit of the row*/, Node /*leaves*/) {}
+  __device__ void end_batch(const Sweep& /*sweep*/, Node /*batch*/) {}
+  __device__ void end_level(const Sweep& /*sweep*/) {}
 };
 
-/// Searches from some sources of a piece, all at once. Returns the greatest distance.
+/// Searches all batches of a plan at once.
 template <class Tally>
-Node run_sweep(Rows graph, const Piece& piece, const Node* source, Node sources, Tally tally,
-               const Workers& workers) {
-  const Count batches = divide_up(sources, kSweepSources);
-  const Count marks = divide_up(batches, kWarp) * piece.nodes;
-  const auto news = Buffer<News>::zeros(marks);
-  const Buffer<News> heard(marks);
-  const auto history = Buffer<History>::zeros(marks);
-  const Buffer<unsigned> fresh(batches * divide_up(piece.nodes, kWarp));
-  const Buffer<Node> lengths(batches * kLists);
-  const auto deepest = Buffer<Node>::zeros(1);
-  // The large arrays share a block, which then serves all the shrinking steps of an attack.
-  const Count places = batches * piece.nodes;
-  const Count row_bytes = places * 2 * kLanes * sizeof(Bits);
-  const auto large =
-      Buffer<std::byte>::scratch(row_bytes + places * (sizeof(Visit) + sizeof(Completion)));
-  auto* const visits = reinterpret_cast<Visit*>(large.data() + row_bytes);
-  const auto whole_warps = [](Node count) -> Node { return divide_up(count, kWarp) * kWarp; };
-  const Sweep sweep{graph,
-                    piece.nodes,
-                    whole_warps(piece.hubs),
-                    whole_warps(std::max(piece.hubs, piece.wide)),
-                    static_cast<Node>(batches),
-                    sources,
-                    news.data(),
-                    heard.data(),
-                    history.data(),
-                    reinterpret_cast<Bits*>(large.data()),
-                    fresh.data(),
-                    visits,
-                    reinterpret_cast<Completion*>(visits + places),
-                    lengths.data(),
-                    deepest.data()};
-
-  int resident = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, advance<Tally>, kBlock, 0));
-  const Count blocks =
-      std::min(static_cast<Count>(resident) * attribute(cudaDevAttrMultiProcessorCount),
-               divide_up(batches * piece.nodes * kLanes, kBlock));
-  launch(seed_sources<Tally>, {dim3(divide_up(Count{sources} * kLanes, kBlock))}, sweep, source,
-         tally);
-  // Levels are queued ahead, since one that has nothing to do costs less than asking would.
-  for (Node level = 0;;) {
-    for (const Node stop = level + std::clamp(level / 4, 6U, 64U); level < stop;) {
-      ++level;
-      begin_level(sweep, level);
-      launch(advance<Tally>, {dim3(blocks)}, sweep, level, tally);
-      tally.after_level(level);
+void run_sweep(Rows graph, const SweepPlan& plan, Tally tally, const Context& context) {
+  constexpr Node kFirstLevels = 8;
+  SweepLevels levels(graph, plan, context.limits);
+  const unsigned blocks = filling_blocks(advance<Tally>, plan.rows * kLanes / kBlock);
+  launch(seed_sources<Tally>, {dim3(plan.batches.size())}, levels.sweep(), tally);
+  for (Node ahead = kFirstLevels; ahead != 0; ahead = levels.wait_for_levels()) {
+    for (; ahead != 0; --ahead) {
+      context.workers.throw_if_stopped();
+      levels.begin_level();
+      launch(advance<Tally>, {dim3(blocks)}, levels.sweep(), tally);
     }
-    workers.throw_if_stopped();
-    if (const Node found = deepest.read(0); found + 1 < level) return found;
   }
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "compute/invariants.hpp"
-#include "kernels/runtime.cuh"
+#include "kernels/pace.cuh"
 #include "kernels/weighted/closeness.hpp"
 #include "kernels/weighted/search.cuh"
 
@@ -22,6 +22,7 @@ enum class Groups { parts, neighbourhoods };
 struct Task {
   Batch batch;
   Count first_slot;
+  SearchState state{};
 };
 
 struct Problem {
@@ -32,10 +33,11 @@ struct Problem {
   double* sums;
 };
 
-// A block owns one task.
+// A block owns one task, which it carries on for about `arcs`. Counts the tasks that it settles.
 __global__ void __launch_bounds__(kMaxThreads)
-    search_batches(Problem problem, const Task* tasks, double* doubles, Node* words) {
-  const auto [batch, slot] = tasks[blockIdx.x];
+    search_batches(Problem problem, Task* tasks, double* doubles, Node* words, Count arcs, Node* settled) {
+  const auto [batch, slot, before] = tasks[blockIdx.x];
+  if (before.stage == SearchState::Stage::settled) return;
   SearchedGraph graph = problem.graph;
   if (problem.groups == Groups::parts) {
     graph.offsets += batch.first_node;
@@ -45,18 +47,20 @@ __global__ void __launch_bounds__(kMaxThreads)
   }
   BlockSearch search(graph, batch, doubles + slot * BlockSearch::kDoubles,
                      words + slot * BlockSearch::kWords);
-  search.run();
+  const SearchState after = search.run(before, arcs);
+  if (threadIdx.x == 0) tasks[blockIdx.x].state = after;
+  if (after.stage != SearchState::Stage::settled) return;
+  if (threadIdx.x == 0) atomicAdd(settled, 1);
   search.add_shares(problem.masses + batch.first_node, problem.decay,
                     problem.sums + batch.first_node);
 }
 
-// Enough to fill the device, and no more, so that launches are short and a stop is soon noticed.
-// Powers of two let the next call have the same allocation.
+// Enough to fill the device, and no more. Powers of two let the next call have the same allocation.
 Count slots_per_launch(Count wanted, Count largest) {
   constexpr Count kBytes =
       BlockSearch::kDoubles * sizeof(double) + BlockSearch::kWords * sizeof(Node) + sizeof(Task);
   const Count filling =
-      std::max<Count>(1 << 24, largest * attribute(cudaDevAttrMultiProcessorCount));
+      std::max<Count>(1 << 24, largest * multiprocessors());
   const Count fitting = std::bit_floor(usable_memory() / 4 * 3 / kBytes);
   return std::max(largest, std::min(std::bit_ceil(std::min(wanted, filling)), fitting));
 }
@@ -64,7 +68,7 @@ Count slots_per_launch(Count wanted, Count largest) {
 // Sweeps have work for many warps, and large blocks keep few batches in the cache at once. A queue
 // has little at a time, so its blocks are large only if there are too few to fill the device.
 unsigned threads_per_block(Count batches, Count slots, bool sweeps) {
-  const Count resident = Count{kMaxThreads} * attribute(cudaDevAttrMultiProcessorCount);
+  const Count resident = Count{kMaxThreads} * multiprocessors();
   const Count wanted = sweeps ? kMaxThreads : std::max<Count>(resident / batches, kBlock);
   const Count useful = slots / batches * 4;
   return std::bit_floor(std::clamp<Count>(std::min(wanted, useful), kWarp, kMaxThreads));
@@ -72,7 +76,7 @@ unsigned threads_per_block(Count batches, Count slots, bool sweeps) {
 
 std::vector<double> search(const Workers& workers, const weighted::Rows& rows,
                            Groups groups, std::span<const Batch> batches,
-                           std::span<const double> masses, weighted::Decay decay) {
+                           std::span<const double> masses, weighted::Decay decay, double launch_seconds) {
   if (batches.empty()) return std::vector<double>(masses.size());
   const auto slots_of = [&](Batch batch) -> Count {
     return groups == Groups::parts ? batch.nodes : rows.nodes();
@@ -107,10 +111,14 @@ std::vector<double> search(const Workers& workers, const weighted::Rows& rows,
       used += slots_of(batches[0]);
     }
     const Buffer<Task> device_tasks(tasks);
-    launch(search_batches, {dim3(tasks.size()), threads_per_block(tasks.size(), used, sweeps)},
-           problem, device_tasks.data(), doubles.data(), words.data());
-    wait();
-    workers.throw_if_stopped();
+    const auto settled = Buffer<Node>::zeros(1);
+    for (Count left = tasks.size(); left > 0; left = tasks.size() - settled.read(0)) {
+      workers.throw_if_stopped();
+      const auto turns = static_cast<double>(divide_up(left, multiprocessors()));
+      launch(search_batches, {dim3(tasks.size()), threads_per_block(tasks.size(), used, sweeps)},
+             problem, device_tasks.data(), doubles.data(), words.data(),
+             static_cast<Count>(kArcsPerSecond * launch_seconds / turns), settled.data());
+    }
   }
   std::vector<double> found = sums.to_host();
   verify_not_negative(found);
@@ -120,21 +128,21 @@ std::vector<double> search(const Workers& workers, const weighted::Rows& rows,
 }  // namespace
 
 std::vector<double> weighted_closeness(int device, const Workers& workers,
-                                       const weighted::Parts& parts) {
+                                       const weighted::Parts& parts, double launch_seconds) {
   const std::vector<Batch> batches = weighted::batches_of(parts.starts, kWarp);
   return on_device(device, [&] {
-    return search(workers, parts.rows, Groups::parts, batches, parts.masses, parts.decay);
+    return search(workers, parts.rows, Groups::parts, batches, parts.masses, parts.decay, launch_seconds);
   });
 }
 
 std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& workers,
                                                      const weighted::Rows& rows,
                                                      const std::vector<double>& masses,
-                                                     weighted::Decay decay) {
+                                                     weighted::Decay decay, double launch_seconds) {
   const std::vector<Node> starts(rows.offsets.begin(), rows.offsets.end());
   const std::vector<Batch> batches = weighted::batches_of(starts, kWarp);
   return on_device(device, [&] {
-    return search(workers, rows, Groups::neighbourhoods, batches, masses, decay);
+    return search(workers, rows, Groups::neighbourhoods, batches, masses, decay, launch_seconds);
   });
 }
 

@@ -24,6 +24,16 @@ struct SearchedGraph {
   __device__ Count degree(Node v) const { return offsets[v + 1] - offsets[v]; }
 };
 
+/// Where a batch's search stands between two launches. Starts as zeros.
+struct SearchState {
+  enum class Stage : unsigned { unstarted, sweeps, queue, settled };
+  Stage stage;
+  Node rounds;   ///< the whole sweeps so far, or the rounds of the queue
+  Node swept;    ///< nodes of the present sweep
+  Node waiting;  ///< in the queue
+  bool fell;     ///< in the present sweep
+};
+
 class BlockSearch {
  public:
   /// Of scratch, for each node of the graph.
@@ -35,9 +45,16 @@ class BlockSearch {
 
   static constexpr bool suits_sweeps(Count nodes, Count arcs) { return arcs >= kUnroll * nodes; }
 
-  __device__ void run() {
+  /// Carries on until the search is settled, or has followed about `allowed_arcs`.
+  __device__ SearchState run(SearchState state, Count allowed_arcs) {
     const Count arcs = graph_.offsets[graph_.nodes] - graph_.offsets[0];
-    if (!suits_sweeps(graph_.nodes, arcs) || !settle_by_sweeps()) settle_by_queue();
+    const auto mean_degree = static_cast<Node>(divide_up(arcs, graph_.nodes));
+    nodes_left_ = static_cast<Node>(std::clamp<Count>(allowed_arcs / mean_degree, 1, kMaxNodes));
+    if (state.stage == Stage::unstarted)
+      state = suits_sweeps(graph_.nodes, arcs) ? start_sweeps() : start_queue();
+    if (state.stage == Stage::sweeps) state = settle_by_sweeps(state);
+    if (state.stage == Stage::queue) state = settle_by_queue(state);
+    return state;
   }
 
   /// The first warp adds up the shares, in the members' order. Spoils the distances.
@@ -55,11 +72,13 @@ class BlockSearch {
   }
 
  private:
+  using Stage = SearchState::Stage;
+
   static constexpr double kFar = weighted::kFar;
   // The distance of a node that is no member. As every comparison with it fails, no path enters it.
   static constexpr double kOutside = std::numeric_limits<double>::quiet_NaN();
   static constexpr Node kIdle = std::numeric_limits<Node>::max();
-  static constexpr int kMaxSweeps = 32;
+  static constexpr Node kMaxSweeps = 32;
   static constexpr Count kUnroll = 8;
 
   __device__ static unsigned lane() { return threadIdx.x % kWarp; }
@@ -83,8 +102,10 @@ class BlockSearch {
     __syncthreads();
   }
 
-  // Where paths have few hops. Says whether the sweeps allowed were enough.
-  __device__ bool settle_by_sweeps() {
+  // A step of fewer nodes takes as long as one that gives each warp a node.
+  __device__ void spend(Node nodes) { nodes_left_ -= min(max(nodes, warps()), nodes_left_); }
+
+  __device__ SearchState start_sweeps() {
     reset();
     for (unsigned which = warp(); which < kWarp; which += warps()) {
       const Count* row = graph_.offsets + source(which);
@@ -94,15 +115,26 @@ class BlockSearch {
       }
     }
     __syncthreads();
+    return {.stage = Stage::sweeps};
+  }
+
+  // Where paths have few hops. The queue starts afresh if the sweeps allowed are not enough.
+  __device__ SearchState settle_by_sweeps(SearchState state) {
     const double nearest = graph_.lengths[graph_.offsets[source(lane())]];
-    for (int sweep = 0; sweep < kMaxSweeps; ++sweep) {
-      bool fell = false;
-      for (Node i = warp(); i < batch_.nodes; i += warps()) {
-        fell |= pull(graph_.member(sweep % 2 == 0 ? i : batch_.nodes - 1 - i), nearest);
+    while (nodes_left_ > 0) {
+      const Node end = state.swept + min(batch_.nodes - state.swept, max(nodes_left_, warps()));
+      bool fell = state.fell;
+      for (Node i = state.swept + warp(); i < end; i += warps()) {
+        fell |= pull(graph_.member(state.rounds % 2 == 0 ? i : batch_.nodes - 1 - i), nearest);
       }
-      if (__syncthreads_or(fell) == 0) return true;
+      state.fell = __syncthreads_or(fell) != 0;
+      spend(end - std::exchange(state.swept, end));
+      if (end < batch_.nodes) break;
+      if (!state.fell) return {.stage = Stage::settled};
+      state = {.stage = Stage::sweeps, .rounds = state.rounds + 1};
+      if (state.rounds == kMaxSweeps) return start_queue();
     }
-    return false;
+    return state;
   }
 
   // A node takes the best that its neighbours offer. Says whether its distance fell.
@@ -128,27 +160,36 @@ class BlockSearch {
     return best < old;
   }
 
+  // Two lists of waiting nodes take turns, and a third holds those that a round takes.
+  __device__ Node* node_list(Node which) const { return keys_ + Count{which + 1} * graph_.nodes; }
+
+  __device__ SearchState start_queue() {
+    const Node sources = min(batch_.nodes - batch_.first_source, kWarp);
+    for (Node v = threadIdx.x; v < graph_.nodes; v += blockDim.x) keys_[v] = kIdle;
+    reset();
+    if (threadIdx.x < sources) {
+      keys_[source(lane())] = 0;
+      node_list(0)[lane()] = source(lane());
+    }
+    return {.stage = Stage::queue, .waiting = sources};
+  }
+
   // A waiting node's key is the high word of the least distance that it has yet to pass on. Each
   // round takes the nodes up to a sampled key: near enough to Dijkstra's order that few are taken
   // often, with no step width to fit to the weights.
-  __device__ void settle_by_queue() {
+  __device__ SearchState settle_by_queue(SearchState state) {
     __shared__ Node waiting_count;
     __shared__ Node taken_count;
-    Node* waiting = keys_ + graph_.nodes;
-    Node* next = waiting + graph_.nodes;
-    Node* const taken = next + graph_.nodes;
-    for (Node v = threadIdx.x; v < graph_.nodes; v += blockDim.x) keys_[v] = kIdle;
-    if (threadIdx.x == 0) waiting_count = 0;
-    reset();
-    if (warp() == 0) enqueue(source(lane()), 0, {waiting, &waiting_count});
-    for (__syncthreads(); waiting_count > 0; __syncthreads()) {
-      const Node count = waiting_count;
+    Node* const taken = node_list(2);
+    for (__syncthreads(); state.waiting > 0 && nodes_left_ > 0; ++state.rounds) {
+      const Node count = state.waiting;
+      const Node* const waiting = node_list(state.rounds % 2);
       const Node limit =
           count <= warps() ? kIdle : min(keys_[waiting[count / 4]], keys_[waiting[count / 4 * 3]]);
       __syncthreads();
       if (threadIdx.x == 0) waiting_count = taken_count = 0;
       __syncthreads();
-      const List later{next, &waiting_count};
+      const List later{node_list(1 - state.rounds % 2), &waiting_count};
       for (Node i = threadIdx.x; i < count; i += blockDim.x) {
         const Node v = waiting[i];
         const bool take = keys_[v] <= limit;
@@ -163,8 +204,11 @@ class BlockSearch {
           follow(v, arc, own, later);
         }
       }
-      next = std::exchange(waiting, next);
+      __syncthreads();
+      state.waiting = waiting_count;
+      spend(taken_count);
     }
+    return state.waiting > 0 ? state : SearchState{.stage = Stage::settled};
   }
 
   struct List {
@@ -205,6 +249,7 @@ class BlockSearch {
   weighted::Batch batch_;
   double* distances_;
   Node* keys_;  // followed by three lists of nodes
+  Node nodes_left_ = 0;  // whose arcs this launch may still follow
 };
 
 }  // namespace netfray::gpu
