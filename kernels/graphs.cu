@@ -29,22 +29,22 @@ std::vector<std::shared_ptr<const DeviceGraph>> upload(std::span<const Graph* co
     nodes += graph->nodes;
     edges += graph->edges.size();
   }
-  const auto arrays = std::make_shared<const CsrArrays>(
-      CsrArrays{Buffer<Count>(nodes + 1), Buffer<Node>(edges)});
+  const auto arrays =
+      std::make_shared<const CsrArrays>(CsrArrays{Buffer<Count>(nodes + 1), Buffer<Node>(edges)});
   Buffer<Edge> ends(edges);
   for (std::size_t i = 0; i < graphs.size(); ++i) ends.upload(graphs[i]->edges, list[i].first_edge);
   const Buffer<Member> on_device(list);
-  for_each(std::max(nodes + 1, edges),
-           [=, members = Members{on_device.data(), static_cast<Node>(list.size())},
-            all = ends.data(), offsets = arrays->offsets.data(),
-            heads = arrays->heads.data()] __device__(Count i) {
-             if (i < edges) heads[i] = all[i].v;
-             if (i > nodes) return;
-             const Member& member = members.all[members.of_node(i)];
-             const Edge* const own = all + member.first_edge;
-             offsets[i] = member.first_edge + count_below(member.csr.edges, i - member.first_node,
-                                                          [&](Count e) { return own[e].u; });
-           });
+  for_each(
+      std::max(nodes + 1, edges),
+      [=, members = Members{on_device.data(), static_cast<Node>(list.size())}, all = ends.data(),
+       offsets = arrays->offsets.data(), heads = arrays->heads.data()] __device__(Count i) {
+        if (i < edges) heads[i] = all[i].v;
+        if (i > nodes) return;
+        const Member& member = members.all[members.of_node(i)];
+        const Edge* const own = all + member.first_edge;
+        offsets[i] = member.first_edge + count_below(member.csr.edges, i - member.first_node,
+                                                     [&](Count e) { return own[e].u; });
+      });
   std::vector<std::shared_ptr<const DeviceGraph>> uploaded;
   for (Member& member : list) {
     member.csr.offsets = arrays->offsets.data() + member.first_node;
@@ -111,8 +111,8 @@ void fill_rows(const Buffer<Count>& keys, int bits, Node first, Node last, Count
             heads = arrays.heads.data() + arcs_before] __device__(Count i) {
              if (i < count) heads[i] = key[i] & ((Count{1} << bits) - 1);
              if (i > rows) return;
-             offsets[i] =
-                 arcs_before + count_below(count, first + i, [&](Count e) { return key[e] >> bits; });
+             offsets[i] = arcs_before +
+                          count_below(count, first + i, [&](Count e) { return key[e] >> bits; });
            });
 }
 

@@ -13,6 +13,24 @@ inline constexpr double kArcsPerSecond = 4e7;
 /// The same where each loads 16 bytes of shared memory: about one arc in a clock cycle.
 inline constexpr double kSharedArcsPerSecond = 32 * kArcsPerSecond;
 
+/// A search that goes on from launch to launch must not keep the host waiting for a faulty device.
+inline void require_headway(bool made) {
+  if (!made) throw GpuFault("a search does not come to its end");
+}
+
+/// What the parts of such a search count on the device.
+struct Headway {
+  Count runs = 0;  ///< one for each part in each launch, until it has finished
+  Count finished = 0;
+
+  /// Takes the counts after a launch, and gives the parts that are left.
+  Count update(Headway now, Count parts) {
+    require_headway(now.runs > runs && now.finished <= parts);
+    *this = now;
+    return parts - finished;
+  }
+};
+
 inline Count multiprocessors() { return attribute(cudaDevAttrMultiProcessorCount); }
 
 }  // namespace netfray::gpu

@@ -21,7 +21,8 @@ std::string why_driver_fails() {
   if (cudaDriverGetVersion(&version) != cudaSuccess || version == 0)
     return "no NVIDIA driver was found";
   constexpr int kMajor = CUDART_VERSION / 1000;
-  const std::string release = kMajor == 12 ? " (525 or later)" : (kMajor == 13 ? " (580 or later)" : "");
+  const std::string release =
+      kMajor == 12 ? " (525 or later)" : (kMajor == 13 ? " (580 or later)" : "");
   return "the NVIDIA driver is too old: it runs CUDA " + std::to_string(version / 1000) + "." +
          std::to_string(version % 1000 / 10) + ", and this build needs one for CUDA " +
          std::to_string(kMajor) + release + "; update it, or build with an older CUDA";

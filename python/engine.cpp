@@ -164,9 +164,12 @@ std::vector<double> node_betweenness(const Config& config, const nb::callable& w
   std::vector<double> scores;
   supervise(config, watch, [&](RunOptions& options) {
     Plan plan = make_plan(config, false);
-    const Cost cost{.seconds = betweenness_cpu_seconds(graph.nodes, graph.edges.size())};
+    Cost cost{.seconds = betweenness_cpu_seconds(graph.nodes, graph.edges.size())};
+    cost.by_work[Work::betweenness] = cost.seconds;
     plan.units = {{.task = std::make_shared<Task>(Task{.name = "betweenness", .cost = cost})}};
-    scores = betweenness(choose_resources(plan, *options.workers, {}).backend, graph);
+    Resources resources = choose_resources(plan, *options.workers, {});
+    scores =
+        with_fallback(resources, options, [&] { return betweenness(resources.backend, graph); });
   });
   return scores;
 }

@@ -47,4 +47,10 @@ foreach(area IN LISTS areas)
   endif()
 endforeach()
 
+if(NETFRAY_HAS_CUDA)
+  add_library(faults MODULE faults/faults.cpp)
+  target_include_directories(faults SYSTEM PRIVATE ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+  target_link_libraries(faults PRIVATE netfray_internal ${CMAKE_DL_LIBS})
+endif()
+
 add_subdirectory(fuzz)

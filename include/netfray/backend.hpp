@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,8 +21,9 @@ struct ByWork {
 
   double& operator[](Work work) { return values.at(static_cast<std::size_t>(work)); }
   double operator[](Work work) const { return values.at(static_cast<std::size_t>(work)); }
-  void operator+=(const ByWork& more) {
-    for (std::size_t i = 0; i < values.size(); ++i) values.at(i) += more.values.at(i);
+  double sum() const { return std::reduce(values.begin(), values.end()); }
+  void add(const ByWork& more, double times = 1) {
+    for (std::size_t i = 0; i < values.size(); ++i) values.at(i) += times * more.values.at(i);
   }
 };
 

@@ -10,14 +10,13 @@
 
 #include "netfray/config.hpp"
 #include "netfray/table.hpp"
+#include "netfray/version.hpp"
 #include "netfray/workers.hpp"
 
 namespace netfray {
 
 /// The layout of a results folder. Every later release reads each earlier one.
 inline constexpr int kResultsFormat = 1;
-
-std::string_view version();
 
 /// The processes that run one experiment together, such as the ranks of an MPI job.
 struct Team {

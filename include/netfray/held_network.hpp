@@ -14,7 +14,8 @@ class HeldNetwork {
       : about_(std::move(network)), graph_(std::shared_ptr<const Graph>(about_, &about_->graph)) {}
 
   /// The network must outlive this, unchanged.
-  HeldNetwork(const Network& network) : HeldNetwork(std::shared_ptr<const Network>(std::shared_ptr<void>(), &network)) {}
+  HeldNetwork(const Network& network)
+      : HeldNetwork(std::shared_ptr<const Network>(std::shared_ptr<void>(), &network)) {}
 
   /// Of `about`, the graph is not used.
   HeldNetwork(Network about, GraphHandle graph)

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
-#include "netfray/network.hpp"
+#include "netfray/held_network.hpp"
 #include "netfray/parameters.hpp"
 #include "netfray/seed.hpp"
 
@@ -15,9 +15,10 @@ namespace netfray {
 /// What drawing a network will take, known before it is drawn.
 struct ModelPlan {
   Node nodes = 0;
-  Count edges = 0;         ///< expected
-  double cpu_seconds = 0;  ///< roughly, on one thread
-  MemoryNeed memory{};     ///< at the peak on that back end, the network included
+  Count edges = 0;              ///< expected
+  double cpu_seconds = 0;       ///< roughly, on one thread
+  MemoryNeed memory{};          ///< at the peak on that back end, the network included
+  double sampling_seconds = 0;  ///< the part of cpu_seconds that a GPU can take over
 };
 
 /// Both functions take values that have been through resolve(parameters, ...).
@@ -31,6 +32,8 @@ struct Model {
   /// Adds the defaults that depend on other keys, such as s1's gamma where no file gives the
   /// nodes. plan and draw do so themselves; this is for showing or hashing the values.
   std::function<Values(Values)> complete = std::identity{};
+  /// If the model has it: draw, but leaving the graph on the back end that drew it.
+  std::function<HeldNetwork(const Values&, const Seed&, const Backend&)> hold{};
 };
 
 std::span<const Model> models();

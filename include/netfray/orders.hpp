@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
+#include "netfray/held_network.hpp"
 #include "netfray/journal.hpp"
-#include "netfray/network.hpp"
 #include "netfray/parameters.hpp"
 #include "netfray/seed.hpp"
 #include "netfray/sequence.hpp"
@@ -43,10 +43,12 @@ struct Strategy {
   /// Rough seconds on one thread for a random network; an attack by distances finishes far sooner
   /// on one with bottlenecks. Throws InputError where the options or the network do not suit.
   std::function<double(const Values&, const Outline&)> plan;
-  std::function<Order(const Values&, const Network&, const Seed&, const Backend&, const Journal&)>
+  std::function<Order(const Values&, const HeldNetwork&, const Seed&, const Backend&,
+                      const Journal&)>
       find;
+  std::optional<Work> work{};  ///< what takes its time, if a GPU can do that
 
-  Order order(const Values& values, const Network& network, const Seed& seed,
+  Order order(const Values& values, const HeldNetwork& network, const Seed& seed,
               const Backend& backend, const Journal& journal = {}) const {
     return find(values, network, seed, backend, journal);
   }
@@ -58,8 +60,12 @@ std::span<const Strategy> strategies();
 const Strategy& find_strategy(std::string_view name);
 
 /// The subgraphs left by the first removed[0], removed[1], ... items, which ascend.
-Sequence removal_sequence(const Graph& graph, const Order& order, std::span<const Count> removed,
-                          const Workers& workers);
+Sequence removal_sequence(const GraphHandle& graph, const Order& order,
+                          std::span<const Count> removed, const Workers& workers);
+inline Sequence removal_sequence(const Graph& graph, const Order& order,
+                                 std::span<const Count> removed, const Workers& workers) {
+  return removal_sequence(GraphHandle(&graph), order, removed, workers);
+}
 
 /// How the largest component fares along an order.
 struct Robustness {

@@ -57,7 +57,7 @@ struct LinkLengthBin {
 /// at N / 2. Throws InputError unless the network lies on a circle.
 std::vector<LinkLengthBin> link_lengths(const HeldNetwork& network, const Backend& backend);
 inline std::vector<LinkLengthBin> link_lengths(const Network& network, const Workers& workers) {
- return link_lengths(HeldNetwork(network), Backend{workers});
+  return link_lengths(HeldNetwork(network), Backend{workers});
 }
 
 }  // namespace netfray

@@ -36,9 +36,8 @@ Remains all_of(const GraphHandle& graph) {
 void take_out(Remains& graph, bool links, const Buffer<Count>& items) {
   Edge* const edges = graph.edges.data();
   if (links) {
-    for_each(items.size(), [=, item = items.data()] __device__(Count i) {
-      edges[item[i]].v = edges[item[i]].u;
-    });
+    for_each(items.size(),
+             [=, item = items.data()] __device__(Count i) { edges[item[i]].v = edges[item[i]].u; });
     return;
   }
   const auto marks = Buffer<bool>::zeros(graph.nodes);
@@ -160,11 +159,11 @@ __host__ __device__ double pairs_in(Wide sum) {
          static_cast<double>(static_cast<Count>(sum)) * 0x1p-64;
 }
 
-// How far, at most and relative to its size, either back end's value for one of these scores is from
-// the truth. All terms are positive, so each addition costs one rounding at most. Those that lead
-// to a term lie in the rows along one shortest path of up to `depth` links, and count twice, since
-// path counts both multiply and divide. Fixed point then cuts up to two terms for each source. A
-// score of 0 is exact: any other is at least 1 / nodes.
+// How far, at most and relative to its size, either back end's value for one of these scores is
+// from the truth. All terms are positive, so each addition costs one rounding at most. Those that
+// lead to a term lie in the rows along one shortest path of up to `depth` links, and count twice,
+// since path counts both multiply and divide. Fixed point then cuts up to two terms for each
+// source. A score of 0 is exact: any other is at least 1 / nodes.
 double rounding_error(const Graph& piece, Node depth, std::span<const double> scores) {
   std::vector<Node> highest = degrees(piece);
   std::ranges::nth_element(highest, highest.begin() + depth, std::greater());
@@ -268,8 +267,8 @@ std::optional<Leaders> Attack::leaders(const Piece& piece, std::span<const Count
 
 }  // namespace
 
-LeaderSearch hold_for_attack(int device, const Workers& workers, const GraphHandle& graph, bool links,
-                             const SweepLimits& limits) {
+LeaderSearch hold_for_attack(int device, const Workers& workers, const GraphHandle& graph,
+                             bool links, const SweepLimits& limits) {
   return std::bind_front(&Attack::leaders,
                          std::make_shared<Attack>(Attack{device, workers, graph, links, limits}));
 }

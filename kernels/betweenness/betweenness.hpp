@@ -13,15 +13,18 @@ namespace netfray::gpu {
 
 /// Where betweenness changes its method. Tests lower these, so that small graphs reach every path.
 struct SweepLimits {
-  Node hub_degree = 256;           ///< a hub has more neighbours, and well more than the mean
-  Node nodes_per_block = 128;  ///< a batch gets at most one thread block for so many nodes
-  Node small_block = 4096;         ///< nodes; larger biconnected blocks get launches of their own
-  Count launch_trips = 1 << 18;    ///< trips to memory in a row, of about a microsecond each
-  Count piece_links = kGpuLinks;   ///< an attack leaves a piece with fewer to the host
+  Node hub_degree = 256;          ///< a hub has more neighbours, and well more than the mean
+  Node nodes_per_block = 128;     ///< a batch gets at most one thread block for so many nodes
+  Node small_block = 4096;        ///< nodes; larger biconnected blocks get launches of their own
+  Count launch_trips = 1 << 18;   ///< trips to memory in a row, of about a microsecond each
+  Count piece_links = kGpuLinks;  ///< an attack leaves a piece with fewer to the host
 };
 
-inline constexpr SweepLimits kTinySweepLimits{
-    .hub_degree = 6, .nodes_per_block = 8, .small_block = 12, .launch_trips = 200, .piece_links = 4};
+inline constexpr SweepLimits kTinySweepLimits{.hub_degree = 6,
+                                              .nodes_per_block = 8,
+                                              .small_block = 12,
+                                              .launch_trips = 200,
+                                              .piece_links = 4};
 
 /// cpu::sweep_blocks() on a device, bit for bit.
 std::optional<std::vector<Wide>> sweep_blocks(int device, const Workers& workers,
@@ -41,7 +44,7 @@ using LeaderSearch = std::function<std::optional<Leaders>(
     const Piece& piece, std::span<const Count> removed, Count few)>;
 
 /// Keeps a graph of under 2^32 links on a device while it is attacked. The host must hold it too.
-LeaderSearch hold_for_attack(int device, const Workers& workers, const GraphHandle& graph, bool links,
-                             const SweepLimits& limits);
+LeaderSearch hold_for_attack(int device, const Workers& workers, const GraphHandle& graph,
+                             bool links, const SweepLimits& limits);
 
 }  // namespace netfray::gpu

@@ -1,4 +1,5 @@
-// Betweenness with the CPU's bits: the host's own blocks and batches go up, and their sums come down.
+// Betweenness with the CPU's bits: the host's own blocks and batches go up, and their sums come
+// down.
 
 #include <numeric>
 

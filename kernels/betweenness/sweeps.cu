@@ -9,6 +9,7 @@
 
 #include "kernels/betweenness/crew.cuh"
 #include "kernels/betweenness/sweeps.cuh"
+#include "kernels/pace.cuh"
 #include "netfray/error.hpp"
 
 namespace netfray::gpu {
@@ -17,7 +18,7 @@ namespace {
 using Mask = unsigned;  // a bit for each lane
 
 constexpr unsigned kMostThreads = 512;
-constexpr int kAhead = 4;       // values that are asked for before the first is needed
+constexpr int kAhead = 4;            // values that are asked for before the first is needed
 constexpr unsigned kTileBytes = 64;  // of shared memory for each thread
 
 // A copy, counted from the block's first, with the lanes that reach it at one level.
@@ -45,7 +46,7 @@ struct Progress {
 struct Status {
   Tally tally;
   Count batches_taken;
-  Count crews_done;
+  Headway crews;
 };
 
 // Scratch for graph blocks of up to `nodes` copies: a part for each crew.
@@ -64,12 +65,8 @@ struct Scratch {
 
   __device__ Scratch part(unsigned crew) const {
     const Count skip = crew * nodes;
-    return {nodes,
-            values + skip * kBatchLanes,
-            seen + skip,
-            fresh + skip,
-            visits + skip * kBatchLanes,
-            level_ends + skip,
+    return {nodes,          values + skip * kBatchLanes, seen + skip,
+            fresh + skip,   visits + skip * kBatchLanes, level_ends + skip,
             progress + crew};
   }
 };
@@ -317,7 +314,7 @@ struct Sweeper {
   __device__ void step() {
     if (stage == Stage::between_batches) {
       stage = start_batch() ? Stage::outward : Stage::done;
-      if (stage == Stage::done && crew.thread() == 0) atomic_add(&job.status->crews_done, 1);
+      if (stage == Stage::done && crew.thread() == 0) atomic_add(&job.status->crews.finished, 1);
     } else if (stage == Stage::inward) {
       share_out();
       if (depth == 0) {
@@ -359,6 +356,7 @@ struct Sweeper {
     if (crew.thread() == 0) {
       progress.stage = stage;
       progress.depth = depth;
+      atomic_add(&job.status->crews.runs, 1);
     }
     add_up(&job.status->tally.pairs, pairs);
     add_up(&job.status->tally.crossings, crossings);
@@ -412,6 +410,7 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
       .visit_trips = static_cast<float>(visit_trips),
       .launch_trips = static_cast<float>(limits.launch_trips)};
 
+  Headway seen;
   for (bool is_first = true;; is_first = false) {
     workers.throw_if_stopped();
     launch_crews(sweep_batches<Number>, {blocks, arrivals.data()},
@@ -421,7 +420,7 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
     status.download_later({&now, 1});
     wait();
     if (now.tally.overflowed != 0) return now.tally;
-    if (now.crews_done < crews) continue;
+    if (seen.update(now.crews, crews) > 0) continue;
     if (!is_first) {
       fetch();
       wait();

@@ -24,7 +24,7 @@ struct Sweeps {
 
 /// What the sweeps met, apart from the scores.
 struct Tally {
-  double pairs = 0;     ///< ordered, each node with itself too
+  double pairs = 0;      ///< ordered, each node with itself too
   double crossings = 0;  ///< the links, or the inner nodes, on one shortest path of each pair
   Node depth = 0;
   Node overflowed = 0;

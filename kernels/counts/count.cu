@@ -73,7 +73,8 @@ std::vector<StepCounts> measure(Chunk chunk, const Request& request, const Conte
     step.edges = totals.edges;
     step.components = totals.components;
     step.giant_nodes = totals.giant_nodes();
-    if (totals.components > 0) step.giant_first_node = totals.giant_root() - chunk.views[i].first_node;
+    if (totals.components > 0)
+      step.giant_first_node = totals.giant_root() - chunk.views[i].first_node;
     verify_counts(step, request, totals.joined_pairs);
   }
   return counts;

@@ -6,10 +6,11 @@ namespace {
 
 Buffer<Count> sum_neighbour_degrees(const Union& graph) {
   auto sums = Buffer<Count>::zeros(graph.nodes);
-  for_each_edge(graph, [degree = graph.degree.data(), sum = sums.data()] __device__(Node u, Node v) {
-    atomic_add(sum + u, degree[v]);
-    atomic_add(sum + v, degree[u]);
-  });
+  for_each_edge(graph,
+                [degree = graph.degree.data(), sum = sums.data()] __device__(Node u, Node v) {
+                  atomic_add(sum + u, degree[v]);
+                  atomic_add(sum + v, degree[u]);
+                });
   return sums;
 }
 

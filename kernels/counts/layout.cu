@@ -37,7 +37,7 @@ Buffer<Node> count_leaves(const Union& graph, Roles roles) {
 
 // Fills in all that goes by position, with the rows' lengths for their offsets.
 void place_nodes(const Union& graph, Roles roles, const Selection& roots, const Selection& kept,
- Layout& layout) {
+                 Layout& layout) {
   const Buffer<Node> leaf_counts = count_leaves(graph, roles);
   const Node* const leaves = leaf_counts.data();
   layout.origin = Buffer<Node>(layout.nodes);
@@ -49,7 +49,8 @@ void place_nodes(const Union& graph, Roles roles, const Selection& roots, const 
     key[nodes.rank(v)] = pieces.rank(roles.root[v]) << kDegreeBits | (kTopDegree - degree);
     origin[nodes.rank(v)] = v;
   });
-  sort(keys, layout.origin, kDegreeBits + static_cast<int>(std::bit_width(layout.pieces.size() - 1)));
+  sort(keys, layout.origin,
+       kDegreeBits + static_cast<int>(std::bit_width(layout.pieces.size() - 1)));
 
   layout.piece_of = Buffer<Node>(layout.nodes);
   layout.leaves = Buffer<Node>(layout.nodes);
@@ -103,14 +104,14 @@ void fill_targets(const Union& graph, Layout& layout) {
   layout.targets = Buffer<Node>(2 * graph.edges.size());
   auto lengths = Buffer<Node>::zeros(layout.nodes);
   for_each_edge(graph,
-           [place = places.data(), offsets = layout.offsets.data(),
-            filled = lengths.data(), targets = layout.targets.data()] __device__(Node from, Node to) {
-             const uint2 u = place[from];
-             const uint2 v = place[to];
-             if (u.x == kNoNode || v.x == kNoNode) return;
-             targets[offsets[u.x] + atomicAdd(filled + u.x, 1)] = v.y;
-             targets[offsets[v.x] + atomicAdd(filled + v.x, 1)] = u.y;
-           });
+                [place = places.data(), offsets = layout.offsets.data(), filled = lengths.data(),
+                 targets = layout.targets.data()] __device__(Node from, Node to) {
+                  const uint2 u = place[from];
+                  const uint2 v = place[to];
+                  if (u.x == kNoNode || v.x == kNoNode) return;
+                  targets[offsets[u.x] + atomicAdd(filled + u.x, 1)] = v.y;
+                  targets[offsets[v.x] + atomicAdd(filled + v.x, 1)] = u.y;
+                });
 }
 
 }  // namespace

@@ -321,8 +321,8 @@ SweepLevels::FrontierMemory::FrontierMemory(const SweepPlan& plan, bool whole)
 }
 
 Frontier SweepLevels::FrontierMemory::view() const {
-  return {nodes.data(), lengths.data(), {tiles.data(), static_cast<Node>(lengths.size())},
-          arcs.data()};
+  return {
+      nodes.data(), lengths.data(), {tiles.data(), static_cast<Node>(lengths.size())}, arcs.data()};
 }
 
 SweepLevels::SweepLevels(Rows graph, const SweepPlan& plan, const Limits& limits)
@@ -383,6 +383,7 @@ void SweepLevels::begin_level() {
 Node SweepLevels::wait_for_levels() const {
   const Count arcs = (sweep_.level % 2 == 0 ? even_ : odd_).arcs.read(0);
   if (arcs == 0) return 0;
+  require_headway(sweep_.level <= even_.nodes.size());
   return static_cast<Node>(
       std::clamp(arcs_between_waits_ / static_cast<double>(arcs), 1.0, sweep_.level / 2.0));
 }

@@ -20,7 +20,8 @@ Triangles find_triangles(Union& graph, bool neighbourhoods, const Context& conte
 
 void measure_degrees(const Chunk& chunk, const Triangles& triangles, ChunkCounts counts);
 
-/// The totals of components and, if requested, distances. Frees the chunk's edges to make room for the search.
+/// The totals of components and, if requested, distances. Frees the chunk's edges to make room for
+/// the search.
 void measure_paths(Chunk& chunk, const Request& request, const Context& context,
                    ChunkCounts counts);
 
@@ -31,7 +32,8 @@ void store_per_node(const Chunk& chunk, const Buffer<T>& values, ChunkCounts cou
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const View& view = chunk.views[i];
     counts[i].per_node.resize(view.graph.nodes);
-    for (Node v = 0; v < view.graph.nodes; ++v) store(counts[i].per_node[v], host[view.first_node + v]);
+    for (Node v = 0; v < view.graph.nodes; ++v)
+      store(counts[i].per_node[v], host[view.first_node + v]);
   }
 }
 

@@ -49,9 +49,9 @@ void measure_pairs(const Chunk& chunk, Layout layout, const Context& context, Ch
   const Selection used =
       select(histograms.size(), [=] __device__(Count i) { return pairs[i] != 0; });
   constexpr Count kLikelyDistances = 64;
-  for (const Counter& counter : gather_to_host<Counter>(
-           used, std::min(histograms.size(), kLikelyDistances * counts.size()),
-           [=] __device__(Count i) { return Counter{i, pairs[i]}; })) {
+  for (const Counter& counter :
+       gather_to_host<Counter>(used, std::min(histograms.size(), kLikelyDistances * counts.size()),
+                               [=] __device__(Count i) { return Counter{i, pairs[i]}; })) {
     if (counter.slot >= chunk.graph.nodes) throw GpuFault("a distance is longer than its graph");
     const std::size_t view = view_index(chunk, counter.slot);
     const Node giant_nodes = chunk.totals[view].giant_nodes();
@@ -147,9 +147,10 @@ void measure_paths(Chunk& chunk, const Request& request, const Context& context,
   if (!request.distances) return;
   if (request.per_node) measure_nodes(chunk, components, context, counts);
 
-  const bool sampling = request.sources != 0 && std::ranges::any_of(chunk.views, [&](const View& view) {
-                          return view.graph.nodes > request.sources;
-                        });
+  const bool sampling =
+      request.sources != 0 && std::ranges::any_of(chunk.views, [&](const View& view) {
+        return view.graph.nodes > request.sources;
+      });
   const LayoutRule exact{.most_size = sampling ? request.sources : kMaxNodes, .fold_leaves = true};
   Layout layout = lay_out(chunk.graph, components, exact, context.limits);
   if (!sampling) chunk.graph.edges = {};

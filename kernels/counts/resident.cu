@@ -165,7 +165,8 @@ __device__ Node run_levels(const Piece& piece, const Offset* offsets, const Targ
 // A block owns a batch of 128 sources, through all its levels.
 template <class Tally>
 __global__ void __launch_bounds__(kMostThreads)
-    search_batches(Rows all, const SourceRange* ranges, BatchQueue queue, Count room, Results results) {
+    search_batches(Rows all, const SourceRange* ranges, BatchQueue queue, Count room,
+                   Results results) {
   extern __shared__ Bits memory[];
   __shared__ typename Tally::Shared shared;
   const ResidentBatch* const taken = queue.take();
@@ -243,13 +244,13 @@ void search_resident(Rows rows, std::span<const SourceRange> ranges, Results res
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
                              static_cast<int>(room)));
   const Buffer<SourceRange> device_ranges(ranges);
-  const double launch_work = kSharedArcsPerSecond * context.limits.launch_seconds *
-                             static_cast<double>(multiprocessors());
+  const double launch_work =
+      kSharedArcsPerSecond * context.limits.launch_seconds * static_cast<double>(multiprocessors());
   Buffer<Count> counters(2);
   unsigned threads = kMostThreads;
   for (const SizeClass& each : classes) {
     const Buffer<ResidentBatch> batches(each.batches);
-    for (Count done = 0; done < batches.size(); done += counters.read(0)) {
+    for (Count done = 0; done < batches.size();) {
       context.workers.throw_if_stopped();
       counters.fill_bytes(0);
       const BatchQueue queue{batches.data() + done, counters.data(), counters.data() + 1,
@@ -257,6 +258,9 @@ void search_resident(Rows rows, std::span<const SourceRange> ranges, Results res
       launch(kernel, {dim3(batches.size() - done), threads, each.bytes}, rows, device_ranges.data(),
              queue, room, results);
       if (each.most_work <= launch_work) break;  // all were taken, with no need to wait and ask
+      const Count taken = counters.read(0);
+      require_headway(taken > 0);
+      done += taken;
     }
     threads /= 2;
   }

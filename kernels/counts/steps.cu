@@ -55,8 +55,8 @@ void mark_nodes(Chunk& chunk) {
                                         totals = chunk.device_totals.data()] __device__(Count v) {
     const Node i = last_at_most(count, v, [&](Node k) { return views[k].first_node; });
     const View& view = views[i];
-    const bool alive = v < nodes && (view.node_life == nullptr ||
-                                     view.node_life[v - view.first_node] > view.step);
+    const bool alive =
+        v < nodes && (view.node_life == nullptr || view.node_life[v - view.first_node] > view.step);
     if (v < nodes) view_of[v] = alive ? i : kNoNode;
     warp_add_each(&totals->nodes, i * ViewTotals::kWords, alive ? 1 : 0);
   });

@@ -65,7 +65,9 @@ struct BatchInLevel {
         sources(batch.sources),
         mark_bit(batch.mark_bit) {}
 
-  __device__ Bits* row(Node v, bool odd) const { return rows + Count{odd ? nodes + v : v} * kLanes; }
+  __device__ Bits* row(Node v, bool odd) const {
+    return rows + Count{odd ? nodes + v : v} * kLanes;
+  }
   __device__ Bits* next_row(Node v) const { return row(v, number % 2 != 0); }
   __device__ const Bits* last_row(Node v) const { return row(v, number % 2 == 0); }
   __device__ Bits before(Node v, Latest latest) const {
@@ -127,8 +129,8 @@ __device__ void visit(const BatchInLevel& level, Visit entry, Tally& tally) {
   const Node v = entry.node;
   const Bits before = level.before(v, static_cast<Latest>(entry.latest));
   const Node leaves = __ldg(level.leaves + v);
-  const Bits after = before | team_or<kTeam>(gather<kTeam>(
-                                  level, level.targets + entry.first_arc, entry.degree, {}));
+  const Bits after = before | team_or<kTeam>(gather<kTeam>(level, level.targets + entry.first_arc,
+                                                           entry.degree, {}));
 
   const Bits arrived = after & ~before;
   const unsigned row_lanes = bits_below(kLanes) << (lane_index() / kLanes * kLanes);
@@ -240,7 +242,8 @@ __global__ void __launch_bounds__(kBlock, 4) advance(Sweep sweep, Tally tally) {
         if (number != kNoNode) tally.end_batch(sweep, number);
         tally.begin_batch(sweep, number = next);
       }
-      advance_batch(sweep, number, {tile - tiles.before[number], end - tiles.before[number]}, tally);
+      advance_batch(sweep, number, {tile - tiles.before[number], end - tiles.before[number]},
+                    tally);
     }
   }
   if (number == kNoNode) return;

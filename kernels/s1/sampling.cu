@@ -222,13 +222,13 @@ void walk_layers(const Buffer<LinearGraph>& graphs, Count tasks, const Sink& all
   constexpr Count kBand = Count{1} << 23;
   for (Count begin = 0; begin < tasks; begin += kBand) {
     if (begin > 0) between_bands(workers);
-    for_each(std::min(kBand, tasks - begin),
-             [=, count = graphs.size(), graph = graphs.data()] __device__(Count i) {
-               const LinearGraph own = graph[last_at_most(
-                   count, begin + i, [&](Node k) { return graph[k].first_task; })];
-               const Sink sink = all.of_graph(own.first_node);
-               s1::Walker<Sink>(own.rule, begin + i - own.first_task, sink).run();
-             });
+    for_each(std::min(kBand, tasks - begin), [=, count = graphs.size(),
+                                              graph = graphs.data()] __device__(Count i) {
+      const LinearGraph own =
+          graph[last_at_most(count, begin + i, [&](Node k) { return graph[k].first_task; })];
+      const Sink sink = all.of_graph(own.first_node);
+      s1::Walker<Sink>(own.rule, begin + i - own.first_task, sink).run();
+    });
   }
 }
 

@@ -33,9 +33,10 @@ struct Problem {
   double* sums;
 };
 
-// A block owns one task, which it carries on for about `arcs`. Counts the tasks that it settles.
+// A block owns one task, which it carries on for about `arcs`.
 __global__ void __launch_bounds__(kMaxThreads)
-    search_batches(Problem problem, Task* tasks, double* doubles, Node* words, Count arcs, Node* settled) {
+    search_batches(Problem problem, Task* tasks, double* doubles, Node* words, Count arcs,
+                   Headway* headway) {
   const auto [batch, slot, before] = tasks[blockIdx.x];
   if (before.stage == SearchState::Stage::settled) return;
   SearchedGraph graph = problem.graph;
@@ -48,9 +49,12 @@ __global__ void __launch_bounds__(kMaxThreads)
   BlockSearch search(graph, batch, doubles + slot * BlockSearch::kDoubles,
                      words + slot * BlockSearch::kWords);
   const SearchState after = search.run(before, arcs);
-  if (threadIdx.x == 0) tasks[blockIdx.x].state = after;
+  if (threadIdx.x == 0) {
+    tasks[blockIdx.x].state = after;
+    atomic_add(&headway->runs, 1);
+  }
   if (after.stage != SearchState::Stage::settled) return;
-  if (threadIdx.x == 0) atomicAdd(settled, 1);
+  if (threadIdx.x == 0) atomic_add(&headway->finished, 1);
   search.add_shares(problem.masses + batch.first_node, problem.decay,
                     problem.sums + batch.first_node);
 }
@@ -59,8 +63,7 @@ __global__ void __launch_bounds__(kMaxThreads)
 Count slots_per_launch(Count wanted, Count largest) {
   constexpr Count kBytes =
       BlockSearch::kDoubles * sizeof(double) + BlockSearch::kWords * sizeof(Node) + sizeof(Task);
-  const Count filling =
-      std::max<Count>(1 << 24, largest * multiprocessors());
+  const Count filling = std::max<Count>(1 << 24, largest * multiprocessors());
   const Count fitting = std::bit_floor(usable_memory() / 4 * 3 / kBytes);
   return std::max(largest, std::min(std::bit_ceil(std::min(wanted, filling)), fitting));
 }
@@ -74,9 +77,9 @@ unsigned threads_per_block(Count batches, Count slots, bool sweeps) {
   return std::bit_floor(std::clamp<Count>(std::min(wanted, useful), kWarp, kMaxThreads));
 }
 
-std::vector<double> search(const Workers& workers, const weighted::Rows& rows,
-                           Groups groups, std::span<const Batch> batches,
-                           std::span<const double> masses, weighted::Decay decay, double launch_seconds) {
+std::vector<double> search(const Workers& workers, const weighted::Rows& rows, Groups groups,
+                           std::span<const Batch> batches, std::span<const double> masses,
+                           weighted::Decay decay, double launch_seconds) {
   if (batches.empty()) return std::vector<double>(masses.size());
   const auto slots_of = [&](Batch batch) -> Count {
     return groups == Groups::parts ? batch.nodes : rows.nodes();
@@ -111,13 +114,14 @@ std::vector<double> search(const Workers& workers, const weighted::Rows& rows,
       used += slots_of(batches[0]);
     }
     const Buffer<Task> device_tasks(tasks);
-    const auto settled = Buffer<Node>::zeros(1);
-    for (Count left = tasks.size(); left > 0; left = tasks.size() - settled.read(0)) {
+    const auto headway = Buffer<Headway>::zeros(1);
+    Headway seen;
+    for (Count left = tasks.size(); left > 0; left = seen.update(headway.read(0), tasks.size())) {
       workers.throw_if_stopped();
       const auto turns = static_cast<double>(divide_up(left, multiprocessors()));
       launch(search_batches, {dim3(tasks.size()), threads_per_block(tasks.size(), used, sweeps)},
              problem, device_tasks.data(), doubles.data(), words.data(),
-             static_cast<Count>(kArcsPerSecond * launch_seconds / turns), settled.data());
+             static_cast<Count>(kArcsPerSecond * launch_seconds / turns), headway.data());
     }
   }
   std::vector<double> found = sums.to_host();
@@ -131,7 +135,8 @@ std::vector<double> weighted_closeness(int device, const Workers& workers,
                                        const weighted::Parts& parts, double launch_seconds) {
   const std::vector<Batch> batches = weighted::batches_of(parts.starts, kWarp);
   return on_device(device, [&] {
-    return search(workers, parts.rows, Groups::parts, batches, parts.masses, parts.decay, launch_seconds);
+    return search(workers, parts.rows, Groups::parts, batches, parts.masses, parts.decay,
+                  launch_seconds);
   });
 }
 

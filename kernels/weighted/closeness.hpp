@@ -16,6 +16,7 @@ std::vector<double> weighted_closeness(int device, const Workers& workers,
 std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& workers,
                                                      const weighted::Rows& rows,
                                                      const std::vector<double>& masses,
-                                                     weighted::Decay decay, double launch_seconds = 1);
+                                                     weighted::Decay decay,
+                                                     double launch_seconds = 1);
 
 }  // namespace netfray::gpu

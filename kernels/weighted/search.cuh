@@ -248,7 +248,7 @@ class BlockSearch {
   SearchedGraph graph_;
   weighted::Batch batch_;
   double* distances_;
-  Node* keys_;  // followed by three lists of nodes
+  Node* keys_;           // followed by three lists of nodes
   Node nodes_left_ = 0;  // whose arcs this launch may still follow
 };
 

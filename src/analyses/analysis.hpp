@@ -12,7 +12,7 @@
 
 #include "analyses/pieces.hpp"
 #include "netfray/counts.hpp"
-#include "netfray/network.hpp"
+#include "netfray/held_network.hpp"
 #include "netfray/orders.hpp"
 #include "netfray/table.hpp"
 
@@ -34,17 +34,21 @@ struct Output {
 };
 
 struct Context {
-  const Network& network;
+  const HeldNetwork& network;
   Seed seed;
   const Backend& backend;
   const Pieces& pieces;
   std::string file_stem;  ///< unique to the unit, and safe in a file's name
   std::function<void(double)> progress;
+
+  /// Brings the edges of a graph that was drawn on a GPU to the host.
+  const Graph& host_graph() const { return network.graph().host(backend); }
 };
 
 struct Cost {
   double seconds = 0;    ///< roughly, on one thread
   double divisible = 0;  ///< the part of that which a team can share
+  ByWork by_work{};      ///< the parts of it that a GPU can do
   Request request{};     ///< the most that is asked of count()
   Count bytes = 0;       ///< host memory, beside the network and count()
   std::string advice{};  ///< what would shorten it

@@ -55,9 +55,9 @@ Order find_order(const Attack& attack, const Context& context) {
   return order;
 }
 
-std::vector<Point> curve_points(const Attack& attack, const Graph& graph, const Order& order,
+std::vector<Point> curve_points(const Attack& attack, const GraphHandle& graph, const Order& order,
                                 std::vector<std::string>& notes) {
-  const Count items = order.links ? graph.edges.size() : graph.nodes;
+  const Count items = order.links ? graph.edges() : graph.nodes();
   const auto point_at = [&](Count removed) {
     return Point{static_cast<double>(removed) / static_cast<double>(std::max<Count>(items, 1)),
                  removed};
@@ -79,11 +79,12 @@ std::vector<Point> curve_points(const Attack& attack, const Graph& graph, const 
   return points;
 }
 
-std::string order_csv(const Network& network, const Order& order) {
+std::string order_csv(const Context& context, const Order& order) {
+  const std::span edges = order.links ? context.host_graph().edges : std::span<const Edge>();
   std::string csv = order.links ? "source,target\n" : "node\n";
-  const auto field = [&](Node v) { return csv_field(network.name(v)); };
+  const auto field = [&](Node v) { return csv_field(context.network.name(v)); };
   for (const Count item : order.items) {
-    const Edge ends = order.links ? network.graph.edges[item] : Edge{static_cast<Node>(item), 0};
+    const Edge ends = order.links ? edges[item] : Edge{static_cast<Node>(item), 0};
     csv += order.links ? field(ends.u) + ',' + field(ends.v) : field(ends.u);
     csv += '\n';
   }
@@ -98,14 +99,14 @@ Context stage(const Context& whole, double from, double to) {
 }
 
 Output run(const Attack& attack, const Context& context) {
-  const Graph& graph = context.network.graph;
+  const GraphHandle& graph = context.network.graph();
   const Workers& workers = context.backend.workers;
   const std::string name(attack.strategy->name);
   const Order order = find_order(attack, stage(context, 0, attack.order_share));
 
   Output output;
   const bool by_distances = name.starts_with("betweenness") || name == "efficiency_greedy";
-  if (by_distances && graph.weight_kind != WeightKind::none)
+  if (by_distances && graph.weighted())
     output.notes.push_back(fmt::format("weights unused in the order: {} counts hops", name));
   if (!attack.omitted.empty())
     output.notes.push_back(fmt::format(
@@ -131,14 +132,16 @@ Output run(const Attack& attack, const Context& context) {
       {"attack", curve, List{"strategy", attack.by_fraction ? "fraction" : "removed"}});
   if (!attack.ranked) return output;
 
-  const Robustness figures = robustness(graph, order, workers);
+  const GraphHandle joined =
+      order.links ? graph : same_components(context.backend, graph, order.items);
+  const Robustness figures = robustness(joined.host(context.backend), order, workers);
   const std::string file = fmt::format("orders/{}.csv", context.file_stem);
-  output.files[file] = order_csv(context.network, order);
+  output.files[file] = order_csv(context, order);
   output.tables.push_back(
       {"robustness",
        {{"nodes", "edges", "strategy", "robustness", "removed_to_giant_50", "removed_to_giant_10",
          "removed_to_giant_1", "removed_to_half_efficiency", "order_file"},
-        {{whole(graph.nodes), whole(graph.edges.size()), name, maybe(figures.index),
+        {{whole(graph.nodes()), whole(graph.edges()), name, maybe(figures.index),
           maybe(figures.to_half), maybe(figures.to_tenth), maybe(figures.to_hundredth),
           attack.halved ? maybe(removals_to_half_efficiency(context, order, closeness)) : Cell(),
           file}}},
@@ -197,6 +200,7 @@ std::vector<Task> attack_tasks(const Values& values, const Subject& subject) {
       curve.advice =
           R"(removed_to_half_efficiency is the cost; "robustness": "none" leaves it out)";
     curve.seconds += halving;
+    curve.by_work[Work::distances] += halving;
     curve.request.distances = true;
   }
   const Count items = values.is("remove", "links") ? outline.edges : outline.nodes;
@@ -209,6 +213,7 @@ std::vector<Task> attack_tasks(const Values& values, const Subject& subject) {
     attack.order_seconds = attack.strategy->plan(attack.order_values, outline);
     Cost cost = curve;
     cost.seconds += attack.order_seconds;
+    if (attack.strategy->work) cost.by_work[*attack.strategy->work] += attack.order_seconds;
     attack.order_share = attack.order_seconds / cost.seconds;
     if (attack.order_seconds > curve.seconds) cost.advice = attack.strategy->advice;
     list.push_back({name, attack.strategy->uses_seed || attack.observer.sampled(), cost,

@@ -6,54 +6,45 @@
 #include "analyses/observe.hpp"
 
 namespace netfray {
-namespace {
-
-struct Search {
-  const Context& context;
-  const Order& order;
-  std::map<Count, double> known;
-  double half = 0;
-
-  double closeness(Count removed) {
-    if (!known.contains(removed)) {
-      const Sequence step =
-          removal_sequence(context.network.graph, order, {&removed, 1}, context.backend.workers);
-      known[removed] =
-          total_closeness(count_steps(context, step, {.distances = true}).front()).value;
-    }
-    return known[removed];
-  }
-
-  double efficiency(double sum, Count removed) const {
-    const double pairs = ordered_pairs(context.network.graph.nodes - (order.links ? 0 : removed));
-    return pairs == 0 ? 0 : sum / pairs;
-  }
-
-  // The first crossing above `after` and up to `last`.
-  std::optional<Count> first(Count after, Count last) {
-    if (efficiency(closeness(last), after + 1) > half) return {};
-    if (after + 1 == last) return last;
-    const Count middle = after + (last - after) / 2;
-    if (const std::optional<Count> early = first(after, middle)) return early;
-    return first(middle, last);
-  }
-};
-
-}  // namespace
 
 std::optional<Count> removals_to_half_efficiency(const Context& context, const Order& order,
                                                  std::map<Count, double> closeness) {
-  Search search{context, order, closeness};
-  search.half = search.efficiency(search.closeness(0), 0) / 2;
-  if (search.half == 0) return {};
-  closeness.try_emplace(order.items.size());
-  Count after = 0;
-  for (const auto& [last, sum] : closeness) {
-    if (last == 0) continue;
-    if (const std::optional<Count> found = search.first(after, last)) return found;
-    after = last;
+  const GraphHandle& graph = context.network.graph();
+  const auto measure = [&](const std::vector<Count>& removed) {
+    const std::vector<StepCounts> steps =
+        count_steps(context, removal_sequence(graph, order, removed, context.backend.workers),
+                    {.distances = true});
+    for (std::size_t i = 0; i < removed.size(); ++i)
+      closeness[removed[i]] = total_closeness(steps[i]).value;
+  };
+  const auto efficiency = [&](double sum, Count removed) {
+    const double pairs = ordered_pairs(graph.nodes() - (order.links ? 0 : removed));
+    return pairs == 0 ? 0 : sum / pairs;
+  };
+  if (!closeness.contains(0)) measure({0});
+  const double half = efficiency(closeness[0], 0) / 2;
+  if (half == 0) return {};
+
+  // A GPU halves many stretches in the time of one, and its batches wait for their longest search.
+  const std::size_t width = context.backend.gpu_for(Work::distances) ? 64 : 1;
+  for (Count cleared = 0;;) {
+    std::vector<Count> probes;
+    auto known = closeness.upper_bound(cleared);
+    for (Count after = cleared; known != closeness.end() && probes.size() < width; ++known) {
+      const auto [last, sum] = *known;
+      if (efficiency(sum, after + 1) > half) {
+        if (probes.empty()) cleared = last;
+      } else if (last > after + 1) {
+        probes.push_back(after + (last - after) / 2);
+      } else if (probes.empty()) {
+        return last;
+      }
+      if (efficiency(sum, last) <= half) break;
+      after = last;
+    }
+    if (probes.empty() && cleared == order.items.size()) return {};
+    measure(probes.empty() ? std::vector<Count>{order.items.size()} : probes);
   }
-  return {};
 }
 
 }  // namespace netfray

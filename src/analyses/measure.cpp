@@ -7,9 +7,9 @@
 namespace netfray {
 namespace {
 
-Table degree_table(const Network& network, const StepCounts& counts, bool with_triangles) {
+Table degree_table(const HeldNetwork& network, const StepCounts& counts, bool with_triangles) {
   Table table{{"degree", "count", "probability", "clustering", "neighbour_degree"}};
-  const bool with_theory = network.hidden && network.facts.contains("gamma");
+  const bool with_theory = network.hidden() && network.facts().contains("gamma");
   if (with_theory) table.columns.emplace_back("probability_theory");
   for (const DegreeClass& nodes : counts.degrees) {
     const auto stubs = static_cast<double>(Count{nodes.nodes} * nodes.degree);
@@ -18,8 +18,8 @@ Table degree_table(const Network& network, const StepCounts& counts, bool with_t
         with_triangles ? Cell(summed_clustering(nodes) / nodes.nodes) : Cell(),
         stubs > 0 ? Cell(static_cast<double>(nodes.neighbour_degrees) / stubs) : Cell()});
     if (with_theory) {
-      row.emplace_back(s1_degree_probability(network.facts.real("gamma"),
-                                             network.facts.real("mean_degree"), nodes.degree));
+      row.emplace_back(s1_degree_probability(network.facts().real("gamma"),
+                                             network.facts().real("mean_degree"), nodes.degree));
     }
   }
   return table;
@@ -27,7 +27,7 @@ Table degree_table(const Network& network, const StepCounts& counts, bool with_t
 
 Table link_length_table(const Context& context) {
   Table table{{"from", "to", "links", "links_expected"}};
-  for (const LinkLengthBin& bin : link_lengths(context.network, context.backend.workers))
+  for (const LinkLengthBin& bin : link_lengths(context.network, context.backend))
     table.rows.push_back({bin.from, bin.to, whole(bin.links), bin.expected});
   return table;
 }
@@ -44,7 +44,7 @@ std::vector<Node> component_numbers(const std::vector<NodeCounts>& nodes) {
   return number;
 }
 
-Table node_table(const Network& network, const Observation& seen) {
+Table node_table(const HeldNetwork& network, const Observation& seen) {
   Table table{{"node", "degree", "clustering", "triangles", "local_efficiency",
                "mean_inverse_distance", "component"}};
   if (seen.weighted) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compute/invariants.hpp"
 #include "core/files.hpp"
 #include "netfray/error.hpp"
 
@@ -74,9 +75,19 @@ void add_share(StepCounts& sum, const StepCounts& share) {
     sum.per_node[v].closeness += share.per_node[v].closeness;
 }
 
+// A share of the sources cannot be checked alone, so wrong ones may have been saved.
+void verify_summed_shares(std::span<const StepCounts> steps, const Pieces& pieces) {
+  try {
+    for (const StepCounts& step : steps) verify_counts(step, {.distances = true}, {});
+  } catch (const GpuFault&) {
+    if (pieces.folder && pieces.team.rank == 0) std::filesystem::remove_all(*pieces.folder);
+    throw;
+  }
+}
+
 std::vector<WeightedEfficiency> weigh_steps(const Context& context, const Sequence& sequence,
                                             const WeightedRequest& request) {
-  const Graph& graph = context.network.graph;
+  const Graph& graph = context.host_graph();
   const double seconds =
       sequence.steps * weighted_cpu_seconds(graph.nodes, graph.edges.size(), request);
   const std::size_t stretches = std::min<std::size_t>(
@@ -151,20 +162,20 @@ std::vector<Parameter> metric_parameters(std::string_view metrics_help) {
 
 std::vector<StepCounts> count_steps(const Context& context, const Sequence& sequence,
                                     Request request) {
-  const Graph& graph = context.network.graph;
+  const GraphHandle& graph = context.network.graph();
   const auto counted = [&](Sequence steps, const Request& asked) {
-    const Job job{&graph, std::move(steps), context.seed.stream(Purpose::distance_sources)};
+    const Job job{graph, std::move(steps), context.seed.stream(Purpose::distance_sources)};
     return std::move(count(context.backend, {&job, 1}, asked).front());
   };
 
   // Steps are cut first. Sources are cut as well where one step is too long, or for a team.
   const Pieces& pieces = context.pieces;
-  const double step_seconds = count_cpu_seconds(graph.nodes, graph.edges.size(), request) *
+  const double step_seconds = count_cpu_seconds(graph.nodes(), graph.edges(), request) *
                               (request.sources == 0 ? kThinNetworkMargin : 1);
   const std::size_t stretches =
       std::min<std::size_t>(pieces.count_for(step_seconds * sequence.steps), sequence.steps);
   const std::size_t rounds = pieces.count_for(step_seconds / pieces.team.size);
-  const Node sources = request.sources != 0 ? request.sources : graph.nodes;
+  const Node sources = request.sources != 0 ? request.sources : graph.nodes();
   const auto parts =
       static_cast<unsigned>(std::min<std::size_t>(rounds, sources / 1024 + 1) * pieces.team.size);
   if (!request.distances || stretches * parts <= 1) {
@@ -174,8 +185,9 @@ std::vector<StepCounts> count_steps(const Context& context, const Sequence& sequ
 
   std::vector<StepCounts> steps;
   const std::size_t total = stretches * parts;
+  const bool on_gpu = context.backend.gpu_for(Work::distances).has_value();
   pieces.run(
-      fmt::format("counts-{}-{}-{}-{}", context.backend.gpu ? "gpu" : "cpu",
+      fmt::format("counts-{}-{}-{}-{}", on_gpu ? "gpu" : "cpu",
                   sha256(packed(sequence.node_life) + packed(sequence.edge_life)).substr(0, 16),
                   request.sources, parts),
       total,
@@ -200,6 +212,7 @@ std::vector<StepCounts> count_steps(const Context& context, const Sequence& sequ
         for (std::size_t s = 0; s < piece.size(); ++s)
           add_share(steps[steps.size() - piece.size() + s], piece[s]);
       });
+  if (on_gpu && parts > 1) verify_summed_shares(steps, pieces);
   return steps;
 }
 
@@ -247,6 +260,8 @@ Cost Observer::cost(const Outline& outline, double steps) const {
           ? steps * weighted_cpu_seconds(outline.nodes, outline.edges, weighted_)
           : 0;
   cost.seconds = counting + weighing;
+  cost.by_work[work_of(request_)] = counting;
+  cost.by_work[Work::weighted] = weighing;
   cost.divisible = (request_.distances ? counting : 0) + (steps > 1 ? weighing : 0);
   if (weighing > counting) {
     cost.advice = "weighted metrics are always exact; \"metrics\" (--metrics) can leave them out";
@@ -293,7 +308,8 @@ std::vector<Observation> Observer::observe(const Context& context, const Sequenc
   if (error_ > 0) refine(context, sequence, counts);
   std::vector<Observation> seen;
   seen.reserve(counts.size());
-  for (StepCounts& step : counts) seen.push_back({context.network.graph.nodes, std::move(step)});
+  for (StepCounts& step : counts)
+    seen.push_back({context.network.graph().nodes(), std::move(step)});
   if (weighted_.global || weighted_.local) {
     std::vector<WeightedEfficiency> weighted = weigh_steps(context, sequence, weighted_);
     for (Step step = 0; step < sequence.steps; ++step)

@@ -16,13 +16,14 @@ constexpr std::string_view kThresholdMetrics[] = {"clustering", "clustering_degr
 constexpr std::size_t kFewestNodes = 100;
 
 // What thresholds apply to: each node's degree, or its hidden degree in units of kappa_0.
-std::vector<double> heights(const Network& network, bool on_kappa) {
+std::vector<double> heights(const Context& context, bool on_kappa) {
+  const HeldNetwork& network = context.network;
   if (!on_kappa) {
-    const std::vector<Node> degree = degrees(network.graph);
+    const std::vector<Node> degree = degrees(context.backend, network.graph());
     return {degree.begin(), degree.end()};
   }
-  std::vector<double> kappa = network.hidden->kappa;
-  for (double& height : kappa) height /= network.hidden->kappa0;
+  std::vector<double> kappa = network.hidden()->kappa;
+  for (double& height : kappa) height /= network.hidden()->kappa0;
   return kappa;
 }
 
@@ -53,22 +54,21 @@ struct Thresholding {
 };
 
 Output curves(const Thresholding& how, const std::string& suffix, const Context& context) {
-  const Network& network = context.network;
-  const std::vector<double> height = heights(network, how.on_kappa);
+  const Values& facts = context.network.facts();
+  const std::vector<double> height = heights(context, how.on_kappa);
   std::vector<double> thresholds = how.given.empty() ? doubling_thresholds(height) : how.given;
   if (thresholds.empty()) thresholds = {0};
   const std::vector<Observation> seen = how.observer.observe(context, above(height, thresholds));
 
   Table curve{how.observer.columns({"threshold"})};
-  const bool with_theory = how.on_kappa && network.facts.contains("gamma");
+  const bool with_theory = how.on_kappa && facts.contains("gamma");
   if (with_theory) curve.columns.emplace_back("mean_degree_theory");
   Table rescaled = rescaled_observables({});
   rescaled.columns.insert(rescaled.columns.begin(), "threshold");
   for (std::size_t t = 0; t < thresholds.size(); ++t) {
     Table::Row& row = curve.rows.emplace_back(how.observer.row({thresholds[t]}, seen[t]));
     if (with_theory) {
-      row.emplace_back(s1_internal_degree(network.facts.real("gamma"),
-                                          network.facts.real("mean_degree"),
+      row.emplace_back(s1_internal_degree(facts.real("gamma"), facts.real("mean_degree"),
                                           std::max(thresholds[t], 1.0)));
     }
     for (Table::Row& bin : rescaled_observables(seen[t].counts).rows) {
@@ -81,14 +81,14 @@ Output curves(const Thresholding& how, const std::string& suffix, const Context&
 }
 
 Output self_similarity(const Thresholding& how, const Context& context) {
-  const Graph& graph = context.network.graph;
-  const Network shuffled{
-      randomize({graph.nodes, graph.edges}, context.seed, context.backend.workers)};
+  const Graph& graph = context.host_graph();
+  const HeldNetwork shuffled({}, GraphHandle(randomize({graph.nodes, graph.edges}, context.seed,
+                                                       context.backend.workers)));
   const Context baseline{shuffled,       context.seed,      context.backend,
                          context.pieces, context.file_stem, context.progress};
   Output output = curves(how, "_randomized", baseline);
 
-  const std::vector<double> height = heights(context.network, false);
+  const std::vector<double> height = heights(context, false);
   const Sequence levels = above(height, doubling_thresholds(height));
   const auto score = [&](const Context& of) {
     return levels.steps == 0 ? collapse({})

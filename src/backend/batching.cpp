@@ -36,7 +36,8 @@ void serve_together(std::span<Ticket* const> tickets) {
     for (Ticket* ticket : tickets) ticket->error = std::current_exception();
   }
   const double seconds = serving.seconds();
-  for (Ticket* ticket : tickets) ticket->own_seconds = total > 0 ? seconds * ticket->call.size / total : 0;
+  for (Ticket* ticket : tickets)
+    ticket->own_seconds = total > 0 ? seconds * ticket->call.size / total : 0;
 }
 
 class Rendezvous {
@@ -102,6 +103,8 @@ class BatchMember {
 
 void run_as_batch(const Backend& backend, std::size_t count,
                   const std::function<void(std::size_t, const Backend&)>& task) {
+  backend.workers.throw_if_stopped();
+  if (count == 1) return task(0, backend);
   Rendezvous rendezvous(count);
   backend.workers.for_each_at_once(count, [&](std::size_t i) {
     BatchMember member(rendezvous);

@@ -1,7 +1,8 @@
 #pragma once
 
-// Small jobs fill a GPU only together. So each runs as plain code on a thread of its own, and a call
-// to the GPU waits until all the others have made theirs or ended. Calls of a kind then go as one.
+// Small jobs fill a GPU only together. So each runs as plain code on a thread of its own, and a
+// call to the GPU waits until all the others have made theirs or ended. Calls of a kind then go as
+// one.
 
 #include <functional>
 #include <span>

@@ -12,8 +12,8 @@
 namespace netfray {
 namespace {
 
-gpu::LeaderSearch search_on(std::optional<int> device, const Workers& workers, const GraphHandle& graph,
-                            bool links, const gpu::SweepLimits& limits) {
+gpu::LeaderSearch search_on(std::optional<int> device, const Workers& workers,
+                            const GraphHandle& graph, bool links, const gpu::SweepLimits& limits) {
   if constexpr (gpu::kBuilt) {
     if (device && graph.edges() <= std::numeric_limits<Node>::max())
       return gpu::hold_for_attack(*device, workers, graph, links, limits);
@@ -27,7 +27,8 @@ bool leaders_match(int device, const Workers& workers, const Graph& graph, bool 
   const Piece piece = pieces_without(graph, links, removed, workers).front();
   const std::vector<double> scores = betweenness({workers}, piece.graph, {.links = links});
   const std::optional<gpu::Leaders> leaders =
-      search_on(device, workers, GraphHandle::borrow(graph), links, gpu::kTinySweepLimits)(piece, removed, scores.size());
+      search_on(device, workers, GraphHandle::borrow(graph), links, gpu::kTinySweepLimits)(
+          piece, removed, scores.size());
   if (!leaders) return false;
   for (Count i = 0; i < scores.size(); ++i) {
     const Count place = std::ranges::find(leaders->items, piece.items[i]) - leaders->items.begin();
@@ -41,8 +42,8 @@ bool leaders_match(int device, const Workers& workers, const Graph& graph, bool 
 }  // namespace
 
 std::optional<std::vector<Wide>> sweep_blocks_on(std::optional<int> device, const Workers& workers,
-                                              const Blocks& blocks, bool unbounded,
-                                              const gpu::SweepLimits& limits) {
+                                                 const Blocks& blocks, bool unbounded,
+                                                 const gpu::SweepLimits& limits) {
   if constexpr (gpu::kBuilt) {
     if (device) return gpu::sweep_blocks(*device, workers, blocks, unbounded, limits);
   }

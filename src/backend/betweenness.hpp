@@ -10,8 +10,8 @@ namespace netfray {
 
 /// sweep_blocks() on this device, or without one on the CPU.
 std::optional<std::vector<Wide>> sweep_blocks_on(std::optional<int> device, const Workers& workers,
-                                              const Blocks& blocks, bool unbounded,
-                                              const gpu::SweepLimits& limits = {});
+                                                 const Blocks& blocks, bool unbounded,
+                                                 const gpu::SweepLimits& limits = {});
 
 /// gpu::hold_for_attack(), or nothing if the back end would not use a GPU for it.
 gpu::LeaderSearch hold_for_attack(const Backend& backend, const GraphHandle& graph, bool links,

@@ -90,9 +90,10 @@ std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<con
   const Request full = with_implied(request);
   if constexpr (gpu::kBuilt) {
     if (const std::optional<int> gpu = backend.gpu_for(work_of(full))) {
-      return count_in_batch(backend, {jobs, full}, [&](std::span<const Job> all, const Request& asked) {
-        return gpu::count(*gpu, backend.workers, all, asked);
-      });
+      return count_in_batch(backend, {jobs, full},
+                            [&](std::span<const Job> all, const Request& asked) {
+                              return gpu::count(*gpu, backend.workers, all, asked);
+                            });
     }
   }
   for (const Job& job : jobs) job.graph.host(backend);
@@ -103,7 +104,8 @@ MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const R
   const Request full = with_implied(request);
   const Count results = full.per_node ? nodes * sizeof(NodeCounts) : 0;
   if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(work_of(full))) return {.host = results, .device = gpu::count_memory(nodes, edges, full)};
+    if (backend.gpu_for(work_of(full)))
+      return {.host = results, .device = gpu::count_memory(nodes, edges, full)};
   }
   return {.host = results + cpu::count_memory(backend.workers.threads(), nodes, edges, full)};
 }

@@ -65,8 +65,9 @@ Graph link_nodes(const HiddenSpace& space, Sampler sampler, const Seed& seed,
   return hold_links(space, sampler, seed, backend).take(backend);
 }
 
-std::vector<Count> links_by_length([[maybe_unused]] const Backend& backend, const GraphHandle& graph,
-                                   std::span<const Count> angles, std::span<const double> starts) {
+std::vector<Count> links_by_length([[maybe_unused]] const Backend& backend,
+                                   const GraphHandle& graph, std::span<const Count> angles,
+                                   std::span<const double> starts) {
   if constexpr (gpu::kBuilt) {
     if (graph.on_host() == nullptr) {
       return batched(backend, gpu::LengthBands{graph, angles, starts},

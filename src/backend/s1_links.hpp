@@ -7,6 +7,11 @@
 
 namespace netfray {
 
+/// Roughly, on one thread. A slowly falling probability takes more strides to the far side.
+inline double linear_sampling_seconds(Count nodes, double exponent) {
+  return static_cast<double>(nodes) * (4.5e-7 + 1.3e-6 / (exponent * exponent));
+}
+
 /// The links of a graph on a circle in each band of length. `starts` ascend from 0.
 std::vector<Count> links_by_length(const Backend& backend, const GraphHandle& graph,
                                    std::span<const Count> angles, std::span<const double> starts);

@@ -11,7 +11,8 @@ namespace netfray::weighted {
 
 std::vector<double> closeness(const Backend& backend, const Parts& parts) {
   if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(Work::weighted)) return gpu::weighted_closeness(*backend.gpu, backend.workers, parts);
+    if (backend.gpu_for(Work::weighted))
+      return gpu::weighted_closeness(*backend.gpu, backend.workers, parts);
   }
   return cpu::weighted_closeness(backend.workers, parts);
 }
@@ -20,7 +21,8 @@ std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighb
   if constexpr (gpu::kBuilt) {
     const Count nodes = around.rows.nodes();
     const Count arcs = around.rows.targets.size();
-    if (backend.gpu_for(Work::weighted) && arcs >= nodes * nodes / 5 && arcs <= std::numeric_limits<Node>::max()) {
+    if (backend.gpu_for(Work::weighted) && arcs >= nodes * nodes / 5 &&
+        arcs <= std::numeric_limits<Node>::max()) {
       return gpu::weighted_neighbourhood_closeness(*backend.gpu, backend.workers, around.rows,
                                                    around.masses, around.decay);
     }

@@ -1,16 +1,18 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include "backend/transfers.hpp"
+#include "backend/choice.hpp"
+#include "backend/devices.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "cli/workloads.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/machine.hpp"
 #include "core/stopwatch.hpp"
-#include "experiment/resources.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "report/figure.hpp"
@@ -105,18 +107,17 @@ class Bench {
 
  private:
   void enter_gpu(const Workers& workers) {
-    const Stopwatch start;
-    const GpuSurvey survey = find_gpus();
-    const std::string why_none =
-        survey.gpus.empty() ? survey.why_none : start_gpu(survey.gpus.front().number);
-    if (!why_none.empty()) {
-      if (options_.is("backend", "gpu")) throw InputError("no usable GPU: " + why_none);
-      hardware_["why_no_gpu"] = why_none;
+    GpuDemand demand{.required = true};
+    demand.seconds[Work::distances] = HUGE_VAL;  // so that it has timings, as a long job would
+    const GpuChoice choice = choose_gpu(workers, demand);
+    if (!choice.backend.gpu) {
+      if (options_.is("backend", "gpu")) throw InputError(choice.why_none);
+      hardware_["why_no_gpu"] = choice.why_none;
       return;
     }
-    const Gpu& gpu = survey.gpus.front();
-    hardware_.update({{"gpu", gpu.name}, {"gpu_start_seconds", start.seconds()}});
-    entrants_.push_back({"gpu", {workers, gpu.number}});
+    hardware_.update(
+        {{"gpu", choice.gpu.name}, {"gpu_start_seconds", gpu_start_seconds(choice.gpu.number)}});
+    entrants_.push_back({"gpu", choice.backend});
   }
 
   // A GPU goes as far as all the threads do, unless both it and the work were asked for by name.

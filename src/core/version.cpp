@@ -1,4 +1,4 @@
-#include "netfray/experiment.hpp"
+#include "netfray/version.hpp"
 
 namespace netfray {
 

@@ -1,6 +1,7 @@
 #include "experiment/manifest.hpp"
 
 #include "core/json.hpp"
+#include "core/machine.hpp"
 
 namespace netfray {
 namespace {
@@ -91,19 +92,19 @@ Json input_hashes(const Plan& plan) {
 
 }  // namespace
 
-std::string unit_log(const Unit& unit, const Network& network, const Backend& backend,
+std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend& backend,
                      Timing timing) {
   Json log{{"id", unit.id},
            {"network", unit.source},
            {"realization", unit.realization + 1},
            {"task", unit.task->name},
-           {"nodes", network.graph.nodes},
-           {"edges", network.graph.edges.size()},
+           {"nodes", network.graph().nodes()},
+           {"edges", network.graph().edges()},
            {"backend", backend.gpu ? "gpu" : "cpu"},
            {"draw_seconds", timing.draw_seconds},
            {"seconds", timing.seconds},
            {"peak_memory", peak_memory()}};
-  if (network.hidden) log["drawn"] = as_json(network.facts);
+  if (network.hidden()) log["drawn"] = as_json(network.facts());
   return pretty(log);
 }
 

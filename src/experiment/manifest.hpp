@@ -14,7 +14,7 @@ struct Timing {
 };
 
 /// Record::log.
-std::string unit_log(const Unit& unit, const Network& network, const Backend& backend,
+std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend& backend,
                      Timing timing);
 
 std::string make_manifest(const Plan& plan, std::span<const Record> records, const Results& results,

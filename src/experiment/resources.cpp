@@ -1,53 +1,19 @@
 #include "experiment/resources.hpp"
 
 #include <fmt/format.h>
-#include <sys/resource.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <fstream>
 #include <thread>
 
-#include "backend/speed.hpp"
+#include "backend/choice.hpp"
+#include "backend/devices.hpp"
+#include "core/machine.hpp"
 #include "core/text.hpp"
 #include "experiment/place.hpp"
 
 namespace netfray {
 namespace {
-
-// What follows the label on the first line of a file that begins with it.
-std::string labelled(const std::filesystem::path& file, std::string_view label) {
-  std::ifstream in(file);
-  for (std::string line; std::getline(in, line);) {
-    if (line.starts_with(label)) return line.erase(0, line.find_first_not_of(" \t:", label.size()));
-  }
-  return {};
-}
-
-// Containers and Slurm set their limits on this process's control group or on one above it.
-Count group_memory_limit() {
-  double limit = 0x1p62;
-  const auto heed = [&](const std::filesystem::path& file) {
-    limit = std::min(limit, parse_number(labelled(file, "")).value_or(limit));
-  };
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    std::filesystem::path group = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (const auto& part : std::filesystem::path("." + line.substr(line.rfind(':') + 1)))
-      heed((group /= part) / (unified ? "memory.max" : "memory.limit_in_bytes"));
-  }
-  return static_cast<Count>(limit);
-}
-
-Count host_memory(const Team& team) {
-  Count bytes = group_memory_limit();
-  const std::string kibibytes = labelled("/proc/meminfo", "MemAvailable");
-  if (!kibibytes.empty()) bytes = std::min<Count>(bytes, 1024 * std::stoull(kibibytes));
-  rlimit address_space{};
-  getrlimit(RLIMIT_AS, &address_space);
-  return std::min<Count>(bytes / team.local_size, address_space.rlim_cur);
-}
 
 // Why some unit does not fit; empty if all do.
 std::string misfit(const Plan& plan, const Backend& backend, Count MemoryNeed::* where,
@@ -67,55 +33,74 @@ std::string misfit(const Plan& plan, const Backend& backend, Count MemoryNeed::*
   return {};
 }
 
-double cpu_seconds(const Plan& plan) {
-  double seconds = 0;
-  for (const Unit& unit : plan.units) seconds += unit.task->cost.seconds;
-  for (const Source& source : plan.sources)
-    seconds += source.realizations * source.draw_plan({}).cpu_seconds;
-  return seconds;
+GpuDemand gpu_demand(const Plan& plan, const Team& team) {
+  GpuDemand demand{
+      .required = plan.settings.is("backend", "gpu"),
+      .misfit = [&plan](const Backend& backend,
+                        Count free) { return misfit(plan, backend, &MemoryNeed::device, free); },
+      .local_rank = team.local_rank,
+      .local_ranks = team.local_size};
+  for (const Unit& unit : plan.units) demand.seconds.add(unit.task->cost.by_work, 1.0 / team.size);
+  for (const Source& source : plan.sources) {
+    demand.seconds[Work::sampling] +=
+        source.realizations * source.draw_plan({}).sampling_seconds / team.size;
+  }
+  return demand;
 }
 
-// Takes a GPU for the back end, or says why not.
-std::string take_gpu(const Plan& plan, const Team& team, Resources& resources) {
-  if (plan.settings.is("backend", "cpu")) return "as asked";
-  const Workers& workers = resources.backend.workers;
-  if (plan.settings.is("backend", "auto") &&
-      cpu_seconds(plan) / team.size / workers.threads() < kGpuStartSeconds)
-    return "the job is too short to repay a GPU's start-up";
-  const GpuSurvey survey = find_gpus();
-  if (survey.gpus.empty()) return "no usable GPU: " + survey.why_none;
-  const Gpu& gpu = survey.gpus[team.local_rank % survey.gpus.size()];
-  if (const std::string fault = start_gpu(gpu.number); !fault.empty())
-    return fmt::format("GPU {} does not start: {}", gpu.number, fault);
-  const Backend backend{workers, gpu.number};
-  std::string reason = misfit(plan, backend, &MemoryNeed::device, free_gpu_memory(gpu.number));
-  if (!reason.empty()) return reason;
-  resources.backend = backend;
-  resources.description = fmt::format("GPU {} ({})", gpu.number, gpu.name);
-  return {};
+std::string cpu_description(const Workers& workers, const std::string& why) {
+  return fmt::format("CPU, {} thread{}, {} ({})", workers.threads(),
+                     workers.threads() == 1 ? "" : "s", cpu_vector_name(), why);
+}
+
+std::string gpu_description(const Gpu& gpu, const Backend& backend) {
+  std::vector<std::string_view> slower;
+  for (const auto& [work, name] : kWorkNames) {
+    if (!backend.gpu_for(work)) slower.push_back(name);
+  }
+  return fmt::format("GPU {} ({}){}{}", gpu.number, gpu.name,
+                     slower.empty() ? "" : ", and the CPU for ", fmt::join(slower, ", "));
 }
 
 }  // namespace
 
-double Resources::speed() const { return backend.gpu ? kGpuThreads : backend.workers.threads(); }
+double Resources::speed(const Cost& cost) const {
+  double spared = 0;
+  for (const auto& [work, name] : kWorkNames) {
+    if (backend.gpu_for(work)) spared += cost.by_work[work] * (1 - 1 / backend.speedup[work]);
+  }
+  return backend.workers.threads() * (spared > 0 ? cost.seconds / (cost.seconds - spared) : 1);
+}
+
+void Resources::give_up_gpu(const GpuFault& fault) {
+  const int gpu = backend.gpu.value_or(0);
+  distrust_gpu(gpu);
+  const std::string why = fmt::format("GPU {} failed: {}", gpu, fault.what());
+  if (gpu_required) throw GpuFault(why + "; \"backend\" auto or cpu would go on without it");
+  backend = {backend.workers};
+  description = cpu_description(backend.workers, why);
+}
 
 Resources choose_resources(const Plan& plan, const Workers& workers, const Team& team) {
-  Resources resources{{workers}, "", host_memory(team)};
-  std::string why_not = take_gpu(plan, team, resources);
-  if (!why_not.empty() && plan.settings.is("backend", "gpu"))
-    throw InputError(fmt::format("\"backend\" is gpu, but {}; use auto or cpu", why_not));
+  const bool required = plan.settings.is("backend", "gpu");
+  GpuChoice choice = plan.settings.is("backend", "cpu")
+                         ? GpuChoice{.backend = {workers}, .why_none = "as asked"}
+                         : choose_gpu(workers, gpu_demand(plan, team));
+  if (required && !choice.backend.gpu)
+    throw InputError(fmt::format("\"backend\" is gpu, but {}; use auto or cpu", choice.why_none));
   // Shares of one graph's sources add up only among back ends of one kind.
-  const std::vector<std::string> reasons = team.gather(why_not);
-  if (why_not.empty() && std::ranges::count(reasons, "") < team.size)
-    why_not = "another rank has no GPU";
-  if (!why_not.empty()) {
-    resources.backend.gpu.reset();
-    resources.description =
-        fmt::format("CPU, {} thread{}, {} ({})", workers.threads(),
-                    workers.threads() == 1 ? "" : "s", cpu_vector_name(), why_not);
-  }
+  const std::vector<std::string> reasons = team.gather(choice.why_none);
+  if (choice.backend.gpu && std::ranges::count(reasons, "") < team.size)
+    choice = {.backend = {workers}, .why_none = "another rank has no GPU"};
+  choice.backend.speedup = unpacked<ByWork>(team.gather(packed(choice.backend.speedup)).front());
+
+  Resources resources{choice.backend,
+                      choice.backend.gpu ? gpu_description(choice.gpu, choice.backend)
+                                         : cpu_description(workers, choice.why_none),
+                      {free_host_memory(team.local_size), choice.free_bytes},
+                      required};
   const std::string reason =
-      misfit(plan, resources.backend, &MemoryNeed::host, resources.host_memory);
+      misfit(plan, resources.backend, &MemoryNeed::host, resources.memory.host);
   if (!reason.empty()) throw InputError(reason + "; use a smaller network or a larger machine");
   return resources;
 }
@@ -134,14 +119,6 @@ MemoryNeed unit_memory(const Plan& plan, const Unit& unit, const Backend& backen
   return {std::max(drawing.host, network + counting.host + unit.task->cost.bytes),
           std::max(drawing.device, counting.device)};
 }
-
-Count peak_memory() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024 * static_cast<Count>(usage.ru_maxrss);
-}
-
-std::string processor_name() { return labelled("/proc/cpuinfo", "model name"); }
 
 Workers workers_for(const Config& config, const Team& team) {
   const Values settings =

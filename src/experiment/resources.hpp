@@ -5,6 +5,7 @@
 #include <string>
 
 #include "experiment/plan.hpp"
+#include "netfray/error.hpp"
 #include "netfray/experiment.hpp"
 
 namespace netfray {
@@ -12,20 +13,31 @@ namespace netfray {
 struct Resources {
   Backend backend;
   std::string description;  ///< which back end, and why if not the GPU
-  Count host_memory = 0;    ///< bytes that this process may take
+  MemoryNeed memory{};      ///< what this process may take
+  bool gpu_required = false;
 
-  /// Roughly how many times faster than one thread it works.
-  double speed() const;
+  /// Roughly how many times faster than one thread it does work of this cost.
+  double speed(const Cost& cost) const;
+
+  /// Turns to the CPU, or throws the fault on if the GPU is required.
+  void give_up_gpu(const GpuFault& fault);
 };
 
 /// Throws InputError if "backend" is gpu and there is none, or if a unit cannot fit in memory.
 Resources choose_resources(const Plan& plan, const Workers& workers, const Team& team);
 
+/// Gives work(), and if the GPU fails, work() once more on the CPU.
+template <class Call>
+auto with_fallback(Resources& resources, const RunOptions& options, Call work) {
+  try {
+    return work();
+  } catch (const GpuFault& fault) {
+    resources.give_up_gpu(fault);
+    options.notify("back end: " + resources.description);
+  }
+  return work();
+}
+
 MemoryNeed unit_memory(const Plan& plan, const Unit& unit, const Backend& backend);
-
-/// The most that this process has held so far, in bytes.
-Count peak_memory();
-
-std::string processor_name();
 
 }  // namespace netfray

@@ -2,11 +2,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <numeric>
 #include <set>
 #include <utility>
 
+#include "backend/batching.hpp"
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
@@ -33,9 +35,41 @@ void tell_of_reading(const Plan& plan, const RunOptions& options) {
   }
 }
 
+// A GPU's fault on one rank reaches the others with its next message, so that all give up together.
+void sharing_faults(const Team& team, const std::function<void(const Team&)>& work) {
+  bool all_know = false;
+  Team watchful = team;
+  watchful.gather = [&](const std::string& own) {
+    List messages = team.gather(own + '.');
+    for (std::string& message : messages) {
+      all_know = message.back() == '!';
+      message.pop_back();
+      if (all_know) throw GpuFault(message);
+    }
+    return messages;
+  };
+  try {
+    work(watchful);
+  } catch (const GpuFault& fault) {
+    if (!all_know) team.gather(fmt::format("{}, on rank {}!", fault.what(), team.rank));
+    throw;
+  }
+}
+
+struct Drawn {
+  HeldNetwork network;
+  double seconds;
+};
+
+// One handle serves all the units of a file, so that it goes to a GPU once.
+struct HeldFile {
+  std::optional<HeldNetwork> held{};
+  std::size_t units_left = 0;
+};
+
 class Run {
  public:
-  Run(const Plan& plan, const Resources& resources, const RunOptions& options)
+  Run(const Plan& plan, Resources& resources, const RunOptions& options)
       : plan_(plan),
         resources_(resources),
         options_(options),
@@ -47,18 +81,16 @@ class Run {
   std::vector<Record> finish() && {
     const std::vector<std::size_t> pending = resume();
     estimate(pending);
-    const Shares shares = share_out(plan_, pending, team_);
+    const RankUnits shares = share_out(plan_, pending, team_);
     for (const auto* units : {&shares.joint, &shares.own}) {
-      for (const std::size_t u : *units) total_ += weight(u);
+      for (const std::size_t u : *units) {
+        total_ += weight(u);
+        ++files_[plan_.units[u].source].units_left;
+      }
     }
     options_.progress(0);
-    // Ranks must cut a joint unit alike, whatever their hardware.
-    const auto agreed_speed = unpacked<double>(team_.gather(packed(resources_.speed())).front());
-    for (const Draw& draw : by_draw(plan_, shares.joint))
-      run(draw, {.team = team_, .speed = agreed_speed});
-    for (const std::vector<Draw>& wave : in_waves(plan_, by_draw(plan_, shares.own), resources_))
-      resources_.backend.workers.for_each(
-          wave.size(), [&](std::size_t d) { run(wave[d], {.speed = resources_.speed()}); });
+    with_fallback(resources_, options_, [&] { run_jointly(unfinished(shares.joint)); });
+    with_fallback(resources_, options_, [&] { run_alone(unfinished(shares.own)); });
     send_to_leader(shares.own);
     return std::move(records_);
   }
@@ -89,17 +121,21 @@ class Run {
     std::map<std::string, double> by_advice;
     for (const std::size_t u : pending) {
       const Cost& cost = plan_.units[u].task->cost;
-      seconds += cost.seconds;
+      seconds += cost.seconds / resources_.speed(cost);
       by_advice[cost.advice] += cost.seconds;
     }
-    for (const Draw& draw : by_draw(plan_, pending))
-      seconds += plan_.sources[plan_.units[draw[0]].source].draw_plan({}).cpu_seconds;
+    for (const Draw& draw : by_draw(plan_, pending)) {
+      const ModelPlan model = plan_.sources[plan_.units[draw[0]].source].draw_plan({});
+      Cost cost{model.cpu_seconds};
+      cost.by_work[Work::sampling] = model.sampling_seconds;
+      seconds += cost.seconds / resources_.speed(cost);
+    }
     if (pending.empty()) return;
     advice_ = std::ranges::max_element(by_advice, {}, [](const auto& item) {
                 return item.second;
               })->first;
     if (advice_.empty()) advice_ = "fewer realizations or smaller networks would shorten it";
-    warn_if_long(seconds / resources_.speed() / team_.size);
+    warn_if_long(seconds / team_.size);
   }
 
   void warn_if_long(double seconds) {
@@ -108,31 +144,91 @@ class Run {
         fmt::format("this will take long, very roughly {}; {}", duration_text(seconds), advice_));
   }
 
-  void run(const Draw& draw, Pieces pieces) {
+  std::vector<Draw> unfinished(std::vector<std::size_t> units) const {
+    std::erase_if(units, [&](std::size_t u) { return !records_[u].log.empty(); });
+    return by_draw(plan_, units);
+  }
+
+  void run_jointly(const std::vector<Draw>& draws) {
+    sharing_faults(team_, [&](const Team& team) {
+      for (const Draw& draw : draws) {
+        const Drawn drawn = draw_network(draw, resources_.backend);
+        for (const std::size_t u : draw) run_unit(u, drawn, resources_.backend, team);
+      }
+    });
+  }
+
+  void run_alone(std::vector<Draw> draws) {
+    const Workers& workers = resources_.backend.workers;
+    for (const Wave& wave : in_waves(plan_, std::move(draws), resources_)) {
+      std::atomic<std::size_t> next = 0;
+      const auto take_batches = [&](std::size_t /*lane*/) {
+        try {
+          for (std::size_t b = next++; b < wave.batches.size(); b = next++)
+            run_batch(wave.batches[b]);
+        } catch (...) {
+          next = wave.batches.size();
+          throw;
+        }
+      };
+      workers.for_each_at_once(std::min(wave.at_once, wave.batches.size()), take_batches);
+    }
+  }
+
+  void run_batch(const DrawBatch& batch) {
+    std::vector<std::optional<Drawn>> drawn(batch.draws.size());
+    run_as_batch(resources_.backend, drawn.size(), [&](std::size_t d, const Backend& backend) {
+      drawn[d] = draw_network(batch.draws[d], backend);
+    });
+    std::vector<std::pair<std::size_t, const Drawn*>> units;
+    for (std::size_t d = 0; d < drawn.size(); ++d) {
+      for (const std::size_t u : batch.draws[d]) units.emplace_back(u, &drawn[d].value());
+    }
+    for (std::size_t first = 0; first < units.size(); first += batch.units_at_once) {
+      run_as_batch(resources_.backend, std::min(batch.units_at_once, units.size() - first),
+                   [&](std::size_t i, const Backend& backend) {
+                     run_unit(units[first + i].first, *units[first + i].second, backend, {});
+                   });
+    }
+  }
+
+  Drawn draw_network(const Draw& draw, const Backend& backend) {
     const Unit& first = plan_.units[draw.front()];
     const Source& source = plan_.sources[first.source];
-    const Backend& backend = resources_.backend;
-    const Seed seed = plan_.seed_of(first.source, first.realization);
     const Stopwatch drawing;
-    const std::shared_ptr<const Network> network = source.draw(seed, backend);
-    const double draw_seconds = drawing.seconds();
-    if (source.model != nullptr) tell_of(source, network->notes);
-    pieces.save_every = plan_.settings.real("save_every");
-
-    for (const std::size_t u : draw) {
-      const Unit& unit = plan_.units[u];
-      const Stopwatch working;
-      if (options_.out) pieces.folder = pieces_folder(*options_.out, unit);
-      Record& record = records_[u];
-      record.output = unit.task->run(
-          {*network, seed, backend, pieces, unit.id, [&, u](double done) { credit(u, done); }});
-      record.log = unit_log(unit, *network, backend, {draw_seconds, working.seconds()});
-      tell_of(source, record.output.notes);
-      check_inputs_unchanged(unit, source);
-      pieces.team.gather({});  // no rank may still need the pieces that saving deletes
-      if (options_.out && pieces.team.rank == 0) save_unit(*options_.out, unit, record);
-      credit(u, 1);
+    HeldNetwork network = source.draw(plan_.seed_of(first.source, first.realization), backend);
+    if (source.model != nullptr) tell_of(source, network.notes());
+    if (!source.random() && source.subject.network) {
+      const std::scoped_lock lock(mutex_);
+      std::optional<HeldNetwork>& held = files_[first.source].held;
+      network = held ? *held : held.emplace(network);
     }
+    return {network, drawing.seconds() - seconds_for_others(backend)};
+  }
+
+  void run_unit(std::size_t u, const Drawn& drawn, const Backend& backend, const Team& team) {
+    const Unit& unit = plan_.units[u];
+    const Source& source = plan_.sources[unit.source];
+    // Ranks must cut a joint unit alike, whatever their hardware.
+    Pieces pieces{
+        .team = team,
+        .save_every = plan_.settings.real("save_every"),
+        .speed = unpacked<double>(team.gather(packed(resources_.speed(unit.task->cost))).front())};
+    if (options_.out) pieces.folder = pieces_folder(*options_.out, unit);
+    const Stopwatch working;
+    Record record{
+        unit.task->run({drawn.network, plan_.seed_of(unit.source, unit.realization), backend,
+                        pieces, unit.id, [&](double done) { credit(u, done); }})};
+    record.log = unit_log(unit, drawn.network, backend,
+                          {drawn.seconds, working.seconds() - seconds_for_others(backend)});
+    tell_of(source, record.output.notes);
+    check_inputs_unchanged(unit, source);
+    team.gather({});  // no rank may still need the pieces that saving deletes
+    if (options_.out && team.rank == 0) save_unit(*options_.out, unit, record);
+    credit(u, 1);
+    const std::scoped_lock lock(mutex_);
+    records_[u] = std::move(record);
+    if (--files_[unit.source].units_left == 0) files_.erase(unit.source);
   }
 
   // Orders and coordinates are read as they are needed.
@@ -191,12 +287,13 @@ class Run {
   }
 
   const Plan& plan_;
-  const Resources& resources_;
+  Resources& resources_;
   const RunOptions& options_;
   const Team& team_;
   std::vector<Record> records_;
 
   std::mutex mutex_;
+  std::map<std::size_t, HeldFile> files_;  // by source
   std::set<std::string> told_;
   std::vector<double> credited_;
   double done_ = 0;
@@ -230,7 +327,7 @@ Results run_experiment(const Config& config, const RunOptions& options) {
       throw InputError(R"("analyses" lists none; add one, such as {"kind": "measure"})");
   });
   tell_of_reading(plan, options);
-  const Resources resources = start(config, plan, options);
+  Resources resources = start(config, plan, options);
   const bool leads = options.team.rank == 0;
   std::optional<Claim> claim;
   if (options.out && leads) claim.emplace(*options.out, plan);
@@ -256,8 +353,9 @@ Network generate(const Config& config, const RunOptions& options) {
     throw InputError("only one network can be generated at a time, not a sweep or a cohort");
   plan.units = {{.task = std::make_shared<Task>()}};
   const Source& source = plan.sources.front();
-  const Backend backend = start(config, plan, options).backend;
-  Network network = source.draw_own(plan.seed_of(0, 0), backend);
+  Resources resources = start(config, plan, options);
+  Network network = with_fallback(
+      resources, options, [&] { return source.draw_own(plan.seed_of(0, 0), resources.backend); });
   if (source.model != nullptr) network.facts.insert(source.values.begin(), source.values.end());
   return network;
 }

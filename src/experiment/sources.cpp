@@ -272,9 +272,10 @@ Network Source::draw_own(const Seed& seed, const Backend& backend) const {
   return network;
 }
 
-std::shared_ptr<const Network> Source::draw(const Seed& seed, const Backend& backend) const {
-  if (subject.network && !randomize) return subject.network;
-  return std::make_shared<const Network>(draw_own(seed, backend));
+HeldNetwork Source::draw(const Seed& seed, const Backend& backend) const {
+  if (subject.network && !randomize) return HeldNetwork(subject.network);
+  if (model != nullptr && model->hold && !randomize) return model->hold(values, seed, backend);
+  return HeldNetwork(std::make_shared<const Network>(draw_own(seed, backend)));
 }
 
 ModelPlan Source::draw_plan(const Backend& backend) const {

@@ -30,8 +30,8 @@ struct Source {
 
   Network draw_own(const Seed& seed, const Backend& backend) const;
 
-  /// The same, without copying a network that is in memory.
-  std::shared_ptr<const Network> draw(const Seed& seed, const Backend& backend) const;
+  /// The same, without copying a network that is in memory, or one that a GPU drew.
+  HeldNetwork draw(const Seed& seed, const Backend& backend) const;
 
   /// Rough seconds on one thread, and the peak of memory.
   ModelPlan draw_plan(const Backend& backend) const;

@@ -9,11 +9,11 @@
 
 namespace netfray {
 
-Sequence removal_sequence(const Graph& graph, const Order& order, std::span<const Count> removed,
-                          const Workers& workers) {
+Sequence removal_sequence(const GraphHandle& graph, const Order& order,
+                          std::span<const Count> removed, const Workers& workers) {
   Sequence sequence{.steps = static_cast<Step>(removed.size())};
   std::vector<Step>& life = order.links ? sequence.edge_life : sequence.node_life;
-  life.assign(order.links ? graph.edges.size() : graph.nodes, sequence.steps);
+  life.assign(order.links ? graph.edges() : graph.nodes(), sequence.steps);
   const Count gone = removed.empty() ? 0 : std::min<Count>(removed.back(), order.items.size());
   workers.for_ranges(gone, 1 << 16, [&](std::size_t begin, std::size_t end) {
     Step step = std::ranges::upper_bound(removed, begin) - removed.begin();

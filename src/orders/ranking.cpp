@@ -54,10 +54,10 @@ std::vector<Count> highest_first(std::span<const double> scores, const Seed& see
   return ranked(scores.size(), key, seed, workers);
 }
 
-std::vector<Count> by_degree(const Graph& graph, const Seed& seed, const Workers& workers) {
-  const std::vector<Node> degree = degrees(graph);
+std::vector<Count> by_degree(std::span<const Node> degree, const Seed& seed,
+                             const Workers& workers) {
   const Node highest = degree.empty() ? 0 : std::ranges::max(degree);
-  return ranked(graph.nodes, [&](Count v) { return highest - degree[v]; }, seed, workers);
+  return ranked(degree.size(), [&](Count v) { return highest - degree[v]; }, seed, workers);
 }
 
 std::vector<Count> by_strength(const Graph& graph, const Seed& seed, const Workers& workers) {

@@ -23,7 +23,8 @@ std::vector<Count> ranked(Count count, const std::function<Count(Count)>& key, c
 std::vector<Count> highest_first(std::span<const double> scores, const Seed& seed,
                                  const Workers& workers);
 
-std::vector<Count> by_degree(const Graph& graph, const Seed& seed, const Workers& workers);
+std::vector<Count> by_degree(std::span<const Node> degree, const Seed& seed,
+                             const Workers& workers);
 
 std::vector<Count> by_strength(const Graph& graph, const Seed& seed, const Workers& workers);
 

@@ -40,7 +40,8 @@ struct Estimate {
 // A quicker way for some pieces, where the scorer would not sample. It is told all removals so far.
 using Estimator = std::function<std::optional<Estimate>(const Piece&, std::span<const Count>)>;
 
-// In the journal, an estimate's choices are followed by one at this place, whose score is the error.
+// In the journal, an estimate's choices are followed by one at this place, whose score is the
+// error.
 constexpr Count kErrorPlace = ~Count{0};
 
 // Roughly in proportion to the time that it takes to dismantle.
@@ -109,7 +110,7 @@ class Dismantler {
     Piece piece;
     std::vector<Choice> choices{};
     std::vector<const double*> levels{};  // of the choices
-    std::vector<Count> removed{};  // in this batch: the places of the first choices
+    std::vector<Count> removed{};         // in this batch: the places of the first choices
   };
 
   struct Rank {
@@ -223,8 +224,8 @@ Scorer betweenness_scorer(const Recalculation& how, const Seed& seed, const Back
 }
 
 // A GPU that holds the graph names a piece's leaders, and a few more in case of ties.
-Estimator betweenness_estimator(const GraphHandle& graph, const Recalculation& how, const Seed& seed,
-                                const Backend& backend) {
+Estimator betweenness_estimator(const GraphHandle& graph, const Recalculation& how,
+                                const Seed& seed, const Backend& backend) {
   constexpr Count kRoomForTies = 32;
   gpu::LeaderSearch search = hold_for_attack(backend, graph, how.links, how.limits);
   if (!search) return {};
@@ -252,7 +253,8 @@ Estimator betweenness_estimator(const GraphHandle& graph, const Recalculation& h
 std::vector<Count> by_current_betweenness(const GraphHandle& graph, const Recalculation& how,
                                           const Seed& seed, const Backend& backend,
                                           const Journal& journal) {
-  return dismantle(graph.host(backend), how, betweenness_scorer(how, seed, backend), betweenness_estimator(graph, how, seed, backend), seed, backend.workers,
+  return dismantle(graph.host(backend), how, betweenness_scorer(how, seed, backend),
+                   betweenness_estimator(graph, how, seed, backend), seed, backend.workers,
                    journal);
 }
 

@@ -23,13 +23,15 @@ namespace {
 // What a strategy is asked to order.
 struct Attack {
   const Values& values;
-  const Network& network;
-  const Graph& graph;
+  const HeldNetwork& network;
   const Seed& seed;
   const Backend& backend;
   const Workers& workers;
   const Journal& journal;
   bool links;
+
+  // Brings the edges of a graph that was drawn on a GPU to the host.
+  const Graph& graph() const { return network.graph().host(backend); }
 };
 
 // One pass over a graph, and a sort.
@@ -50,6 +52,7 @@ struct Recipe {
   bool uses_seed = true;
   bool takes_links = false;
   bool recalculated = false;
+  std::optional<Work> work{};
   double (*plan)(const Values&, const Outline&) = linear_seconds;
   std::vector<Count> (*items)(const Attack&);
 };
@@ -130,7 +133,12 @@ std::vector<Count> by_betweenness(const Attack& a) {
   const BetweennessOptions options{.links = a.links,
                                    .sources = recalculation(a.values).sources,
                                    .stream = a.seed.stream(Purpose::betweenness_sources)};
-  return highest_first(betweenness(a.backend, a.graph, options), a.seed, a.workers);
+  return highest_first(betweenness(a.backend, a.graph(), options), a.seed, a.workers);
+}
+
+std::vector<Count> by_given_order(const Attack& a) {
+  const Network named{a.links ? a.graph() : Graph{a.network.graph().nodes()}, a.network.names()};
+  return read_order(a.values.text("order"), named, a.links);
 }
 
 constexpr Recipe kRecipes[] = {
@@ -139,32 +147,35 @@ constexpr Recipe kRecipes[] = {
      .takes_links = true,
      .items =
          [](const Attack& a) {
-           return shuffled(a.links ? a.graph.edges.size() : a.graph.nodes,
+           return shuffled(a.links ? a.network.graph().edges() : a.network.graph().nodes(),
                            a.seed.stream(Purpose::removal_order), a.workers);
          }},
     {.name = "degree_initial",
      .help = "highest degree in the intact network first",
-     .items = [](const Attack& a) { return by_degree(a.graph, a.seed, a.workers); }},
+     .items =
+         [](const Attack& a) {
+           return by_degree(degrees(a.backend, a.network.graph()), a.seed, a.workers);
+         }},
     {.name = "degree_recalculated",
      .help = "always the highest degree in what is left",
      .recalculated = true,
      .plan = walk_seconds,
-     .items = [](const Attack& a) { return by_current_degree(a.graph, a.seed, a.workers); }},
+     .items = [](const Attack& a) { return by_current_degree(a.graph(), a.seed, a.workers); }},
     {.name = "order",
      .help = "your own order, from a file",
      .uses_seed = false,
      .takes_links = true,
      .plan = plan_given,
-     .items =
-         [](const Attack& a) { return read_order(a.values.text("order"), a.network, a.links); }},
+     .items = by_given_order},
     {.name = "strength_initial",
      .help = "highest sum of link strengths in the intact network first",
      .plan = plan_strength,
-     .items = [](const Attack& a) { return by_strength(a.graph, a.seed, a.workers); }},
+     .items = [](const Attack& a) { return by_strength(a.graph(), a.seed, a.workers); }},
     {.name = "betweenness_initial",
      .help = "highest betweenness in the intact network first",
      .advice = "--betweenness-sources 256 would estimate betweenness far sooner",
      .takes_links = true,
+     .work = Work::betweenness,
      .plan = plan_betweenness,
      .items = by_betweenness},
     {.name = "betweenness_recalculated",
@@ -172,11 +183,12 @@ constexpr Recipe kRecipes[] = {
      .advice = "--betweenness-sources 256 or --batch 100 would find the order far sooner",
      .takes_links = true,
      .recalculated = true,
+     .work = Work::betweenness,
      .plan = plan_recalculated,
      .items =
          [](const Attack& a) {
-           return by_current_betweenness(GraphHandle::borrow(a.graph), recalculation(a.values), a.seed, a.backend,
-                                         a.journal);
+           return by_current_betweenness(a.network.graph(), recalculation(a.values), a.seed,
+                                         a.backend, a.journal);
          }},
     {.name = "collective_influence",
      .help = "always the highest collective influence: hubs with hubs at a given radius",
@@ -185,31 +197,32 @@ constexpr Recipe kRecipes[] = {
      .plan = plan_influence,
      .items =
          [](const Attack& a) {
-           return by_collective_influence(a.graph, a.values.count("radius"), a.seed, a.workers);
+           return by_collective_influence(a.graph(), a.values.count("radius"), a.seed, a.workers);
          }},
     {.name = "core_hd",
      .help = "always the highest degree in the 2-core, then the middle of the largest tree",
      .recalculated = true,
      .plan = [](const Values& v, const Outline& o) { return 4 * walk_seconds(v, o); },
-     .items = [](const Attack& a) { return by_core_degree(a.graph, a.seed, a.workers); }},
+     .items = [](const Attack& a) { return by_core_degree(a.graph(), a.seed, a.workers); }},
     {.name = "efficiency_greedy",
      .help = "always the loss that lowers global efficiency most",
      .advice = "--candidates 10 or --batch 100 would find the order far sooner",
      .takes_links = true,
      .recalculated = true,
+     .work = Work::distances,
      .plan = plan_greedy,
      .items =
          [](const Attack& a) {
-           return by_current_loss(a.graph, recalculation(a.values), a.seed, a.backend, a.journal);
+           return by_current_loss(a.graph(), recalculation(a.values), a.seed, a.backend, a.journal);
          }},
     {.name = "localized",
      .help = "damage that spreads along links from a random node",
      .plan = walk_seconds,
-     .items = [](const Attack& a) { return by_shells(a.graph, a.seed, a.workers); }},
+     .items = [](const Attack& a) { return by_shells(a.graph(), a.seed, a.workers); }},
     {.name = "localized_arc",
      .help = "a growing arc of the hidden circle, around a random point",
      .plan = plan_arc,
-     .items = [](const Attack& a) { return by_arc(a.network.hidden->angle, a.seed, a.workers); }},
+     .items = [](const Attack& a) { return by_arc(a.network.hidden()->angle, a.seed, a.workers); }},
 };
 
 double plan(const Recipe& recipe, const Values& values, const Outline& outline) {
@@ -226,24 +239,24 @@ double plan(const Recipe& recipe, const Values& values, const Outline& outline) 
          (values.flag("reinsert") ? 2 * walk_seconds(values, outline) : 0);
 }
 
-Order make_order(const Recipe& recipe, const Values& values, const Network& network,
+Order make_order(const Recipe& recipe, const Values& values, const HeldNetwork& network,
                  const Seed& seed, const Backend& backend, const Journal& journal) {
-  const Graph& graph = network.graph;
+  const GraphHandle& graph = network.graph();
   const Workers& workers = backend.workers;
   plan(recipe, values,
-       {.nodes = graph.nodes,
-        .edges = graph.edges.size(),
-        .weighted = graph.weight_kind != WeightKind::none,
-        .on_circle = network.hidden && network.hidden->angle.size() == graph.nodes});
+       {.nodes = graph.nodes(),
+        .edges = graph.edges(),
+        .weighted = graph.weighted(),
+        .on_circle = network.hidden() && network.hidden()->angle.size() == graph.nodes()});
   const bool links = values.is("remove", "links");
   const bool confined = recipe.recalculated && values.is("within", "giant");
 
-  Order order{links,
-              recipe.items({values, network, graph, seed, backend, workers, journal, links})};
-  if (confined) order = within_giant(graph, order, workers);
+  const Attack attack{values, network, seed, backend, workers, journal, links};
+  Order order{links, recipe.items(attack)};
+  if (confined) order = within_giant(attack.graph(), order, workers);
   if (!values.flag("reinsert")) return order;
-  order = with_reinsertion(graph, std::move(order), workers);
-  return confined ? within_giant(graph, order, workers) : order;
+  order = with_reinsertion(attack.graph(), std::move(order), workers);
+  return confined ? within_giant(attack.graph(), order, workers) : order;
 }
 
 }  // namespace
@@ -296,7 +309,8 @@ std::span<const Strategy> strategies() {
     std::vector<Strategy> list;
     for (const Recipe& recipe : kRecipes) {
       list.push_back({recipe.name, recipe.help, recipe.advice, recipe.uses_seed,
-                      std::bind_front(plan, recipe), std::bind_front(make_order, recipe)});
+                      std::bind_front(plan, recipe), std::bind_front(make_order, recipe),
+                      recipe.work});
     }
     return list;
   }();

@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -65,6 +66,12 @@ class Program:
         return {str(file.relative_to(folder)): file.read_bytes() for file in files}
 
 
+@pytest.fixture(autouse=True)
+def own_cache(tmp_path_factory, monkeypatch):
+    """No test reads the user's timings of a GPU, or leaves any behind."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+
+
 @pytest.fixture
 def netfray(tmp_path):
     return Program(tmp_path)
@@ -84,6 +91,32 @@ def need():
 @pytest.fixture
 def gpu(netfray, need):
     return need(netfray.json("devices")["gpus"], "GPU")[0]
+
+
+@pytest.fixture
+def simulator(gpu, tmp_path_factory, monkeypatch):
+    """A simulated GPU, which the programs of other tests do not share."""
+    if gpu["name"] != "cudasim":
+        pytest.skip("the GPU is a real one")
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("locks")))
+
+
+@pytest.fixture
+def profile(netfray, simulator):
+    """profile(*arguments, **variables) runs the program, and gives the simulator's counts."""
+
+    def run(*arguments, **variables):
+        file = netfray.folder / "profile.json"
+        done = netfray(*arguments, env={**os.environ, "CUDASIM_PROFILE": str(file), **variables})
+        return {**json.loads(file.read_text()), "stdout": done.stdout, "stderr": done.stderr}
+
+    return run
+
+
+@pytest.fixture
+def mpirun(need):
+    need(shutil.which("mpirun"), "MPI")
+    return lambda ranks: ["mpirun", "-n", str(ranks)]
 
 
 @pytest.fixture(params=["cpu", pytest.param("gpu", marks=pytest.mark.gpu)])

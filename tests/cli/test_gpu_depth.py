@@ -1,8 +1,5 @@
 """What searches of large components cost on a GPU, by the counts in a simulator's profile."""
 
-import json
-import os
-
 import pytest
 
 pytestmark = pytest.mark.gpu
@@ -26,22 +23,18 @@ def copies(edges, count):
 
 
 @pytest.fixture
-def cost(netfray, gpu):
+def cost(netfray, profile):
     """cost(edges, *options) checks the GPU's efficiency, and gives the counts of its levels."""
-    if gpu["name"] != "cudasim":
-        pytest.skip("the GPU is not simulated")
 
     def measure(edges, *options):
         netfray.write("edges.txt", "".join(f"{u} {v}\n" for u, v in edges))
         command = ["measure", "edges.txt", "--metrics", "global_efficiency", *options, "--backend"]
-        file = netfray.folder / "profile.json"
-        on_gpu = netfray(*command, "gpu", env={**os.environ, "CUDASIM_PROFILE": str(file)})
-        assert on_gpu.stdout == netfray(*command, "cpu").stdout
-        profile = json.loads(file.read_text())
-        levels = [k for k in profile["kernels"] if any(n in k["name"] for n in LEVEL_KERNELS)]
+        counts = profile(*command, "gpu")
+        assert counts["stdout"] == netfray(*command, "cpu").stdout
+        levels = [k for k in counts["kernels"] if any(n in k["name"] for n in LEVEL_KERNELS)]
         assert levels
         sums = {key: sum(k[key] for k in levels) for key in ("launches", "warp_instructions")}
-        return {**sums, "waits": profile["host_waits"]}
+        return {**sums, "waits": counts["host_waits"]}
 
     return measure
 

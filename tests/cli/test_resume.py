@@ -157,12 +157,6 @@ def test_two_runs_in_one_folder_are_refused(netfray, study):
             job.kill()
 
 
-@pytest.fixture
-def mpirun(need):
-    need(shutil.which("mpirun"), "MPI")
-    return lambda ranks: ["mpirun", "-n", str(ranks)]
-
-
 def test_ranks_share_out_units(netfray, study, mpirun):
     netfray.run(study, "alone")
     assert "3 ranks" in netfray.run(study, launcher=mpirun(3)).stderr

@@ -88,8 +88,10 @@ TEST_SUITE("gpu") {
 
   TEST_CASE("components of several batches share a sweep") {
     Draws draws({22});
-    const Graph graph = side_by_side({with_hub(ring(2100)), ring(80), random_graph(1100, 4000, draws)});
-    for (const double pulled_arcs : {0.125, 1.0}) check_search(graph, all_pairs, swept(pulled_arcs));
+    const Graph graph =
+        side_by_side({with_hub(ring(2100)), ring(80), random_graph(1100, 4000, draws)});
+    for (const double pulled_arcs : {0.125, 1.0})
+      check_search(graph, all_pairs, swept(pulled_arcs));
   }
 
   TEST_CASE("a sweep of more components than a warp has lanes") {
@@ -112,7 +114,8 @@ TEST_SUITE("gpu") {
 
   TEST_CASE("shares of many components add up, whichever of them are swept together") {
     Draws draws({23});
-    const Graph graph = side_by_side({random_graph(1200, 4000, draws), ring(1100, 40), grid(4, 30)});
+    const Graph graph =
+        side_by_side({random_graph(1200, 4000, draws), ring(1100, 40), grid(4, 30)});
     const StepCounts whole = expected_of(graph, all_pairs);
     std::vector<Count> giant(whole.giant_pairs.size());
     std::vector<Count> others(whole.other_pairs.size());

@@ -36,7 +36,8 @@ std::optional<std::vector<Wide>> gpu_sums(const Blocks& blocks, bool unbounded) 
 
 std::vector<Count> order_on(const Backend& on, const Graph& graph, const Recalculation& how,
                             const Journal& journal = {}) {
-  return by_current_betweenness(GraphHandle::borrow(graph), how, {.seed = graph.edges.size()}, on, journal);
+  return by_current_betweenness(GraphHandle::borrow(graph), how, {.seed = graph.edges.size()}, on,
+                                journal);
 }
 
 // Replays the entries that it has, and adds the rest.

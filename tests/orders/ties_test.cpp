@@ -37,7 +37,8 @@ TEST_CASE("rough scores tie and rank as their exact values do") {
     }
     Count wrong = 0;
     for (const auto& [a, rough_a] : levels) {
-      for (const auto& [b, rough_b] : levels) wrong += (*a <=> *b) == (*rough_a <=> *rough_b) ? 0 : 1;
+      for (const auto& [b, rough_b] : levels)
+        wrong += (*a <=> *b) == (*rough_a <=> *rough_b) ? 0 : 1;
     }
     CHECK(wrong == 0);
   }

@@ -7,7 +7,10 @@
 namespace netfray::cpu::counting {
 
 Timeline::Timeline(const Job& job, const Workers& workers)
-    : workers_(workers), graph_(*job.graph.on_host()), sequence_(job.sequence), ends_(Count{steps()} + 1) {
+    : workers_(workers),
+      graph_(*job.graph.on_host()),
+      sequence_(job.sequence),
+      ends_(Count{steps()} + 1) {
   const std::vector<Edge>& all = graph_.edges;
   if (sequence_.node_life.empty() && sequence_.edge_life.empty()) {
     std::fill_n(ends_.begin(), steps(), all.size());

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "backend/s1_links.hpp"
 #include "models/catalogue.hpp"
 #include "models/s1/connection.hpp"
 #include "models/s1/coordinates.hpp"
@@ -205,17 +206,18 @@ ModelPlan plan_for(const Recipe& recipe, const Backend& backend) {
   // For each node: the hidden space, a file's names and rows, and the sampler's own arrays.
   const Count space = (recipe.dimension == 1 ? 16 : 40) + (recipe.given ? 240 : 0);
   const Count arrays = linear ? 20 : 16 + 4 * recipe.dimension;
-  const bool lean = backend.gpu && !recipe.given;  // the edges arrive sorted, and stay as they are
-  ModelPlan plan = linear_plan(nodes, edges, 1.5e-7, lean ? 8 : 16,
-                               space + (backend.gpu && linear ? 0 : arrays));
+  const bool on_gpu = backend.gpu_for(Work::sampling).has_value();
+  const bool lean = on_gpu && !recipe.given;  // the edges arrive sorted, and stay as they are
+  ModelPlan plan =
+      linear_plan(nodes, edges, 1.5e-7, lean ? 8 : 16, space + (on_gpu && linear ? 0 : arrays));
   // A card with room for fewer edges than there are takes them in turns.
-  if (backend.gpu) plan.memory.device = (linear ? 40 : 80) * nodes;
+  if (on_gpu) plan.memory.device = (linear ? 40 : 80) * nodes;
   const auto size = static_cast<double>(nodes);
   const double screening = 7e-11 * size + 2e-8 * std::sqrt(size) * (2 * recipe.dimension - 1);
-  // A slowly falling probability takes more strides to the far side.
   const double exponent = recipe.values.real(recipe.values.contains("beta") ? "beta" : "alpha");
-  const double walking = 4.5e-7 + 1.3e-6 / (exponent * exponent);
-  plan.cpu_seconds += size * ((linear ? walking : screening) + (recipe.given ? 1e-6 : 0));
+  const double sampling = linear ? linear_sampling_seconds(nodes, exponent) : size * screening;
+  plan.sampling_seconds = plan.cpu_seconds + sampling;
+  plan.cpu_seconds += sampling + (recipe.given ? 1e-6 * size : 0);
   return plan;
 }
 
@@ -251,13 +253,24 @@ Network place(Recipe recipe, const Seed& seed, const Workers& workers) {
   return network;
 }
 
-Network draw_s1(const Values& values, const Seed& seed, const Backend& backend) {
+std::pair<Network, GraphHandle> place_and_link(const Values& values, const Seed& seed,
+                                               const Backend& backend) {
   Recipe recipe(values);
   plan_for(recipe, backend);
   const Sampler sampler = recipe.sampler;
   Network network = place(std::move(recipe), seed, backend.workers);
-  network.graph = link_nodes(*network.hidden, sampler, seed, backend);
-  return network;
+  GraphHandle links = hold_links(*network.hidden, sampler, seed, backend);
+  return {std::move(network), std::move(links)};
+}
+
+Network draw_s1(const Values& values, const Seed& seed, const Backend& backend) {
+  auto [network, links] = place_and_link(values, seed, backend);
+  network.graph = std::move(links).take(backend);
+  return std::move(network);
+}
+
+HeldNetwork hold_s1(const Values& values, const Seed& seed, const Backend& backend) {
+  return std::make_from_tuple<HeldNetwork>(place_and_link(values, seed, backend));
 }
 
 }  // namespace
@@ -274,7 +287,8 @@ Model s1_model() {
             return plan_for(Recipe(values), backend);
           },
           draw_s1,
-          complete};
+          complete,
+          hold_s1};
 }
 
 }  // namespace netfray

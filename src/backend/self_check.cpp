@@ -1,0 +1,79 @@
+#include "backend/self_check.hpp"
+
+#include <numeric>
+#include <tuple>
+
+#include "backend/betweenness.hpp"
+#include "backend/s1_links.hpp"
+#include "backend/trial_graphs.hpp"
+#include "kernels/counts.hpp"
+#include "kernels/devices.hpp"
+#include "netfray/error.hpp"
+#include "netfray/s1.hpp"
+#include "netfray/weighted.hpp"
+
+namespace netfray {
+namespace {
+
+constexpr Node kTinyNodes = 70;  // the first step is searched in shared memory, the second by words
+
+// The whole graph, and then the later half of its nodes.
+Job two_steps(const GraphHandle& graph) {
+  Job job{graph, {.steps = 2, .node_life = std::vector<Step>(graph.nodes(), 2)}};
+  std::fill_n(job.sequence.node_life.begin(), graph.nodes() / 2, 1);
+  return job;
+}
+
+// The search of large components, which these limits make a tiny one take.
+auto counts_by_sweeps(const Backend& backend) {
+  const Graph graph = trial_graph(kTinyNodes, backend.workers);
+  const Job job{&graph};
+  const Request request{.components = true, .distances = true};
+  if constexpr (gpu::kBuilt) {
+    if (backend.gpu) {
+      return gpu::count(*backend.gpu, backend.workers, {&job, 1}, request,
+                        {.shared_bytes = 0, .hub_degree = 16, .landmark_nodes = 64});
+    }
+  }
+  return count(backend, {&job, 1}, request);
+}
+
+auto exact_and_sampled_counts(const Backend& backend) {
+  const Job job = two_steps(GraphHandle(trial_graph(kTinyNodes, backend.workers)));
+  return std::pair(count(backend, {&job, 1}, {.per_node = true}),
+                   count(backend, {&job, 1}, {.distances = true, .sources = 4}));
+}
+
+auto weighted_efficiencies(const Backend& backend) {
+  return weighted_efficiency(backend, with_trial_lengths(trial_graph(20, backend.workers)), {}, {});
+}
+
+// What is asked of a graph that stays where it was drawn, and last its edges.
+auto drawn_graphs(const Backend& backend) {
+  const HiddenSpace space = trial_space(32);
+  const GraphHandle drawn = hold_links(space, Sampler::linear, {}, backend);
+  std::vector<Count> order(drawn.nodes());
+  std::iota(order.begin(), order.end(), 0);
+  const Job forest = two_steps(same_components(backend, drawn, order));
+  const StepCounts half = count({backend.workers}, {&forest, 1}, {.components = true})[0][1];
+  return std::tuple{half.components, degrees(backend, drawn),
+                    links_by_length(backend, drawn, space.angle, std::array{0.0, 2.0, 8.0}),
+                    drawn.host(backend), link_nodes(space, Sampler::pairs, {}, backend)};
+}
+
+}  // namespace
+
+void check_against_cpu(int device) {
+  const Backend cpu{Workers(1)};
+  const Backend card{.workers = cpu.workers, .gpu = device, .lease = lease_gpu(device)};
+  const auto require = [](bool same, const std::string& family) {
+    if (!same) throw GpuFault("its " + family + " on a small graph differ from the CPU's");
+  };
+  require(exact_and_sampled_counts(card) == exact_and_sampled_counts(cpu), "counts");
+  require(counts_by_sweeps(card) == counts_by_sweeps(cpu), "swept distances");
+  require(betweenness_matches_cpu(device, cpu.workers), "betweenness scores");
+  require(weighted_efficiencies(card) == weighted_efficiencies(cpu), "weighted distances");
+  require(drawn_graphs(card) == drawn_graphs(cpu), "S1 links");
+}
+
+}  // namespace netfray

@@ -1,0 +1,100 @@
+"""What experiments cost a GPU in waits, launches and copies, as the simulator counts them."""
+
+import networkx as nx
+import pytest
+
+pytestmark = pytest.mark.gpu
+
+NODES = 3100  # too many for the report's picture, which would need the edges
+
+
+@pytest.fixture
+def cost(netfray, profile):
+    """cost(config) checks the GPU's tables, and gives its counts and the network's edges."""
+    runs = iter(range(99))
+
+    def run(config):
+        gpu, cpu = (f"out{next(runs)}" for _ in range(2))
+        netfray.run(config, cpu, "--backend", "cpu")
+        counts = profile("run", "config.json", "--out", gpu, "--no-report", "--backend", "gpu")
+        assert netfray.tables(gpu) == netfray.tables(cpu)
+        return {**counts, "edges": netfray.table("attack", gpu)["edges"][0]}
+
+    return run
+
+
+def bus(counts):
+    return counts["bytes_to_device"] + counts["bytes_to_host"]
+
+
+@pytest.mark.parametrize(
+    "network",
+    [{"model": "ba", "nodes": 80}, {"model": "s1", "nodes": 80}, {"file": "grid.txt"}],
+    ids=["drawn on the host", "drawn on the GPU", "file"],
+)
+def test_realizations_share_their_waits_and_launches(netfray, cost, network):
+    grid = nx.convert_node_labels_to_integers(nx.grid_2d_graph(9, 9))
+    netfray.write("grid.txt", "\n".join(nx.generate_edgelist(grid, data=False)))
+    attack = {"kind": "attack", "by": ["random", "degree_initial"], "fractions": [0, 0.2, 0.5]}
+    few, more = (
+        cost({"realizations": count, "networks": [network], "analyses": [attack]})
+        for count in (10, 50)
+    )
+    assert more["warps"] > 2 * few["warps"]
+    assert more["host_waits"] - few["host_waits"] <= 40
+    assert more["launches"] - few["launches"] <= 160
+
+
+def test_a_drawn_graph_stays_on_the_device(cost):
+    quick = {"metrics": ["global_efficiency", "clustering"], "sources": 4}
+    analyses = [
+        {"kind": "measure", **quick},
+        {
+            "kind": "attack",
+            "by": ["random", "degree_initial", "localized_arc"],
+            "removed": [0, 900],
+            "robustness": "none",
+            **quick,
+        },
+        {"kind": "renormalize", "baseline": False, "thresholds": [0, 60]},
+    ]
+    sparse, dense = (
+        cost(
+            {
+                "networks": [{"model": "s1", "nodes": NODES, "gamma": 3.5, "mean_degree": k}],
+                "analyses": analyses,
+            }
+        )
+        for k in (10, 50)
+    )
+    assert bus(dense) - bus(sparse) < dense["edges"] - sparse["edges"]
+
+
+def test_robustness_needs_no_edges_on_the_host(cost):
+    attack = {"kind": "attack", "by": "random", "removed": [0], "metrics": "giant_nodes"}
+    sparse, dense = (
+        cost(
+            {"networks": [{"model": "s1", "nodes": 20_001, "mean_degree": k}], "analyses": [attack]}
+        )
+        for k in (6, 12)
+    )
+    assert bus(dense) - bus(sparse) < dense["edges"] - sparse["edges"]
+
+
+def test_a_file_goes_up_once(netfray, cost):
+    """The realizations are too many for one batch."""
+    attack = {
+        "kind": "attack",
+        "by": "random",
+        "removed": [0],
+        "metrics": "giant_nodes",
+        "robustness": "none",
+    }
+
+    def uploaded(edges):
+        graph = nx.gnm_random_graph(60, edges, seed=1)
+        netfray.write("graph.txt", "\n".join(nx.generate_edgelist(graph, data=False)))
+        config = {"realizations": 600, "networks": [{"file": "graph.txt"}], "analyses": [attack]}
+        return cost(config)["bytes_to_device"]
+
+    assert uploaded(1200) - uploaded(400) == 8 * 800
