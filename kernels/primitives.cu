@@ -1,6 +1,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <thrust/scan.h>
 #include <thrust/system/cuda/execution_policy.h>
+#include <thrust/system_error.h>
 
 #include "kernels/primitives.cuh"
 
@@ -60,8 +61,12 @@ void sort(Buffer<Count>& keys, Buffer<Node>& values, int bits) {
 
 void exclusive_scan(Buffer<Count>& values) {
   CachedAllocator allocator;
-  thrust::exclusive_scan(thrust::cuda::par_nosync(allocator), values.data(),
-                         values.data() + values.size(), values.data());
+  try {
+    thrust::exclusive_scan(thrust::cuda::par_nosync(allocator), values.data(),
+                           values.data() + values.size(), values.data());
+  } catch (const thrust::system_error& error) {
+    check(static_cast<cudaError_t>(error.code().value()));
+  }
 }
 
 }  // namespace netfray::gpu

@@ -36,8 +36,8 @@ template <class Job>
 void launch_crews(void (*kernel)(Crew, Job), Crew crew, Grid grid, Job job) {
   if (crew.blocks == 1) return launch(kernel, grid, crew, job);
   void* arguments[] = {&crew, &job};
-  check(
-      cudaLaunchCooperativeKernel(kernel, grid.blocks, grid.threads, arguments, grid.shared_bytes));
+  check(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel), grid.blocks,
+                                    grid.threads, arguments, grid.shared_bytes));
 }
 
 }  // namespace netfray::gpu

@@ -7,6 +7,7 @@
 #include "analyses/steps.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
+#include "netfray/vulnerability.hpp"
 
 namespace netfray {
 namespace {
@@ -214,6 +215,7 @@ std::vector<Task> attack_tasks(const Values& values, const Subject& subject) {
     Cost cost = curve;
     cost.seconds += attack.order_seconds;
     if (attack.strategy->work) cost.by_work[*attack.strategy->work] += attack.order_seconds;
+    if (attack.strategy->work == Work::distances) cost.bytes += efficiency_drops_bytes(items);
     attack.order_share = attack.order_seconds / cost.seconds;
     if (attack.order_seconds > curve.seconds) cost.advice = attack.strategy->advice;
     list.push_back({name, attack.strategy->uses_seed || attack.observer.sampled(), cost,

@@ -81,6 +81,12 @@ def test_a_wrong_bit_at_any_stage_fails_the_check(netfray, faulty, start_waits):
         assert "failed its self-check" in done.stdout, wait
 
 
+def test_an_error_within_a_sort_or_a_scan_is_a_fault_too(netfray, faulty):
+    for peek in range(1, 30):
+        done = netfray("devices", "--check", env=faulty(ERROR_FROM_PEEK=peek), status=1)
+        assert "failed its self-check" in done.stdout, peek
+
+
 def test_auto_leaves_a_gpu_that_fails_its_check(netfray, timings, faulty, expected):
     timings(*WORKS)
     assert "self-check" in netfray.run(STUDY, env=faulty(WRONG_FROM_WAIT=1)).stderr

@@ -2,6 +2,7 @@
 // variables ask for. Waits count from 1.
 //
 //   FAULT_ERROR_FROM_WAIT    this wait and all later ones report an illegal address
+//   FAULT_ERROR_FROM_PEEK    the same for the checks that CUB and Thrust make after their launches
 //   FAULT_WRONG_FROM_WAIT    from this wait on, one bit of each download is wrong
 //   FAULT_LARGEST_BLOCK      larger allocations are refused, however much is said to be free
 //   FAULT_FULL_DEVICE        this device says that almost none of its memory is free
@@ -60,6 +61,13 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     if (last != backwards.end() && has_begun("FAULT_WRONG_FROM_WAIT")) *last ^= 1;
   }
   return has_begun("FAULT_ERROR_FROM_WAIT") ? cudaErrorIllegalAddress : status;
+}
+
+cudaError_t cudaPeekAtLastError() {
+  static long peeks = 0;
+  const std::optional<long> first = asked("FAULT_ERROR_FROM_PEEK");
+  return first && ++peeks >= *first ? cudaErrorIllegalAddress
+                                    : real(cudaPeekAtLastError, __func__)();
 }
 
 cudaError_t cudaMalloc(void** memory, size_t bytes) {
