@@ -10,13 +10,13 @@
 #include "cpu/vectors.hpp"
 #include "orders/shares.hpp"
 
-// Vectors pass only between functions that are inlined into one compiled for their width.
+// Only functions that are always inlined give vectors by value.
 #pragma GCC diagnostic ignored "-Wpsabi"
 
 namespace netfray::cpu {
 namespace {
 
-using Mask = std::uint32_t;  // a bit for each lane
+using LaneMask = std::uint32_t;  // a bit for each lane
 
 // Each bit of a byte, spread over a word.
 alignas(64) constexpr auto kSpread = [] {
@@ -32,14 +32,14 @@ template <unsigned Width>
 struct Packed {
   static constexpr unsigned kWidth = Width;
   using Pack [[gnu::vector_size(8 * Width)]] = double;
-  using Bits [[gnu::vector_size(8 * Width)]] = Count;
+  using Words [[gnu::vector_size(8 * Width)]] = Count;
   using Real = Pack;
 
   // The lanes in the mask, and 0 for the rest. The pack starts at lane `first`.
-  static Pack keep(const Pack& pack, Mask mask, unsigned first) {
-    Bits bits;
+  [[gnu::always_inline]] static Pack keep(const Pack& pack, LaneMask mask, unsigned first) {
+    Words bits;
     std::memcpy(&bits, &kSpread[mask >> first / 8 * 8 & 255][first % 8], sizeof bits);
-    return reinterpret_cast<Pack>(reinterpret_cast<Bits>(pack) & bits);
+    return reinterpret_cast<Pack>(reinterpret_cast<Words>(pack) & bits);
   }
 };
 
@@ -48,16 +48,16 @@ struct Single {
   using Pack = Unbounded;
   using Real = double;
 
-  static Pack keep(const Pack& pack, Mask mask, unsigned first) {
+  static Pack keep(const Pack& pack, LaneMask mask, unsigned first) {
     return (mask >> first & 1) != 0 ? pack : Pack{};
   }
 };
 
 // One thread's scratch, and its share of the sums.
-template <class Lanes>
-class Sweeper {
+template <class Packing>
+class Brandes {
  public:
-  Sweeper(const Blocks& blocks, std::vector<Wide>& sums, const Workers& workers)
+  Brandes(const Blocks& blocks, std::vector<Wide>& sums, const Workers& workers)
       : blocks_(blocks),
         sums_(sums),
         workers_(workers),
@@ -73,18 +73,19 @@ class Sweeper {
   }
 
  private:
-  using Pack = Lanes::Pack;
-  using Real = Lanes::Real;
-  static constexpr unsigned kPacks = kBatchLanes / Lanes::kWidth;
+  using Pack = Packing::Pack;
+  using Real = Packing::Real;
+  static constexpr unsigned kPacks = kBatchLanes / Packing::kWidth;
 
-  struct alignas(64) Row {
+  // A number for each source of the batch.
+  struct alignas(64) LaneValues {
     Pack pack[kPacks];
   };
 
   // A copy, counted from the block's first, with the lanes that reach it at one level.
   struct Visit {
     Node node;
-    Mask lanes;
+    LaneMask lanes;
   };
 
   template <class Body>
@@ -93,25 +94,25 @@ class Sweeper {
     for (unsigned p = 0; p < kPacks; ++p) body(p);
   }
 
-  static Pack keep(const Row& row, Mask lanes, unsigned p) {
-    return Lanes::keep(row.pack[p], lanes, p * Lanes::kWidth);
+  [[gnu::always_inline]] static Pack keep(const LaneValues& values, LaneMask lanes, unsigned p) {
+    return Packing::keep(values.pack[p], lanes, p * Packing::kWidth);
   }
 
-  static void add(Row& sum, const Row& row, Mask lanes) {
-    each_pack([&](unsigned p) { sum.pack[p] = sum.pack[p] + keep(row, lanes, p); });
+  static void add(LaneValues& sum, const LaneValues& values, LaneMask lanes) {
+    each_pack([&](unsigned p) { sum.pack[p] = sum.pack[p] + keep(values, lanes, p); });
   }
 
-  static void assign(Row& row, const Row& from, Mask lanes) {
-    each_pack([&](unsigned p) { row.pack[p] = keep(row, ~lanes, p) + keep(from, lanes, p); });
+  static void assign(LaneValues& values, const LaneValues& from, LaneMask lanes) {
+    each_pack([&](unsigned p) { values.pack[p] = keep(values, ~lanes, p) + keep(from, lanes, p); });
   }
 
-  static double dot(const Row& a, const Row& b, Mask lanes) {
+  static double dot(const LaneValues& a, const LaneValues& b, LaneMask lanes) {
     Real packs[kPacks];
     each_pack([&](unsigned p) { packs[p] = Real(keep(a, lanes, p) * keep(b, lanes, p)); });
     add_by_halves<kPacks>(packs);
-    double terms[Lanes::kWidth];
+    double terms[Packing::kWidth];
     std::memcpy(terms, packs, sizeof terms);
-    add_by_halves<Lanes::kWidth>(terms);
+    add_by_halves<Packing::kWidth>(terms);
     return terms[0];
   }
 
@@ -131,7 +132,7 @@ class Sweeper {
   void count_paths(const Batch& batch) {
     starts_ = {0, batch.lanes};
     make_room();
-    Row ones{};
+    LaneValues ones{};
     each_pack([&](unsigned p) { ones.pack[p] = ones.pack[p] + 1.0; });
     for (Node lane = 0; lane < batch.lanes; ++lane) {
       const Node source = batch.source[lane] - first_;
@@ -141,7 +142,7 @@ class Sweeper {
     for (Count d = 1; find_level(d); ++d) {
       for (Visit& visit : level(d)) {
         visit.lanes = std::exchange(fresh_[visit.node], 0);
-        Row paths{};
+        LaneValues paths{};
         for (const Node u : neighbours(visit.node))
           add(paths, values_[u - first_], seen_[u - first_]);
         assign(values_[visit.node], paths, visit.lanes);
@@ -162,8 +163,8 @@ class Sweeper {
     for (const auto [v, lanes] : level(d - 1)) {
       for (const Node copy : neighbours(v)) {  // no branches: they would be guessed wrong
         const Node u = copy - first_;
-        const Mask before = fresh_[u];
-        const Mask arriving = lanes & ~seen_[u];
+        const LaneMask before = fresh_[u];
+        const LaneMask arriving = lanes & ~seen_[u];
         fresh_[u] = before | arriving;
         visits_[end].node = u;
         end += static_cast<Count>(before == 0) & static_cast<Count>(arriving != 0);
@@ -186,10 +187,10 @@ class Sweeper {
     };
     for (Count d = starts_.size() - 1; d-- > 0;) {
       for (const auto [v, lanes] : level(d)) {
-        Row& paths = values_[v];
-        Row beyond{};
+        LaneValues& paths = values_[v];
+        LaneValues beyond{};
         for (const Node& copy : neighbours(v)) {
-          const Mask onward = lanes & ~seen_[copy - first_];
+          const LaneMask onward = lanes & ~seen_[copy - first_];
           if (Links && onward == 0) continue;
           add(beyond, values_[copy - first_], onward);
           if (Links)
@@ -213,36 +214,21 @@ class Sweeper {
   std::vector<Wide>& sums_;
   const Workers& workers_;
   Node first_ = 0;
-  std::vector<Row> values_;
-  std::vector<Mask> seen_;
-  std::vector<Mask> fresh_;  ///< the lanes that arrive at the level being found
+  std::vector<LaneValues> values_;
+  std::vector<LaneMask> seen_;
+  std::vector<LaneMask> fresh_;  ///< the lanes that arrive at the level being found
   std::vector<Visit> visits_;
   std::vector<Count> starts_;  ///< of the levels in visits_
 };
 
-template <class Lanes>
-[[gnu::flatten]] bool sweep(Sweeper<Lanes>& sweeper, const Batch& batch) {
-  return sweeper.sweep(batch);
-}
-
-#ifdef __x86_64__
-[[gnu::flatten, gnu::target("avx2")]] bool sweep(Sweeper<Packed<4>>& sweeper, const Batch& batch) {
-  return sweeper.sweep(batch);
-}
-
-[[gnu::flatten, gnu::target("avx512f")]] bool sweep(Sweeper<Packed<8>>& sweeper,
-                                                    const Batch& batch) {
-  return sweeper.sweep(batch);
-}
-#endif
-
-template <class Lanes>
+template <class Set, class Packing = Packed<Set::kWidth>>
 std::optional<std::vector<Wide>> sweep_all(const Workers& workers, const Blocks& blocks) {
   Shares shares(blocks.item_at.size());
   std::atomic<bool> overflowed = false;
   workers.for_each_with(blocks.batches.size(), [&]() -> Workers::Task {
-    return [&, sweeper = Sweeper<Lanes>(blocks, shares.add(), workers)](std::size_t b) mutable {
-      if (!overflowed && !sweep(sweeper, blocks.batches[b])) overflowed = true;
+    return [&, brandes = Brandes<Packing>(blocks, shares.add(), workers)](std::size_t b) mutable {
+      if (!overflowed && !Set::run([&](Set) { return brandes.sweep(blocks.batches[b]); }))
+        overflowed = true;
     };
   });
   if (overflowed) return {};
@@ -253,12 +239,9 @@ std::optional<std::vector<Wide>> sweep_all(const Workers& workers, const Blocks&
 
 std::optional<std::vector<Wide>> sweep_blocks(const Workers& workers, const Blocks& blocks,
                                               bool unbounded) {
-  if (unbounded) return sweep_all<Single>(workers, blocks);
-  switch (usable_vectors()) {
-    case Vectors::avx512: return sweep_all<Packed<8>>(workers, blocks);
-    case Vectors::avx2: return sweep_all<Packed<4>>(workers, blocks);
-    default: return sweep_all<Packed<2>>(workers, blocks);
-  }
+  if (unbounded) return sweep_all<Portable, Single>(workers, blocks);
+  return with_vectors(usable_vectors(),
+                      [&]<class Set>(Set) { return sweep_all<Set>(workers, blocks); });
 }
 
 }  // namespace netfray::cpu

@@ -7,7 +7,7 @@
 
 #include "cpu/counting/distances.hpp"
 #include "cpu/counting/neighbourhoods.hpp"
-#include "cpu/counting/rows.hpp"
+#include "cpu/counting/source_mask.hpp"
 #include "cpu/counting/timeline.hpp"
 
 namespace netfray::cpu {
@@ -34,7 +34,7 @@ double step_seconds(Node nodes, Count edges, const Request& request) {
   if (!request.distances) return 1.2e-9 * size;
   const double sources = request.sources == 0 ? nodes : std::min(nodes, request.sources);
   const double batch = request.sources == 0 && !request.per_node ? 4e-9 : 8e-9;
-  return size * (15e-9 + batch * std::ceil(sources / kRowBits));
+  return size * (15e-9 + batch * std::ceil(sources / kBatchSources));
 }
 
 double neighbourhood_seconds(Node nodes, Count edges, const Request& request) {
@@ -43,13 +43,13 @@ double neighbourhood_seconds(Node nodes, Count edges, const Request& request) {
   return (request.neighbourhoods ? 1.4 : 1) * (110e-9 + 4e-9 * mean_degree) * edges;
 }
 
-std::vector<StepCounts> count_job(const Job& job, const Request& request, const Effort& effort,
-                                  double weight) {
+std::vector<StepCounts> count_job(const Job& job, const Request& request,
+                                  const Resources& resources, double weight) {
   std::vector<StepCounts> steps(job.sequence.steps);
   if (steps.empty()) return steps;
-  const Timeline timeline(job, effort.workers);
+  const Timeline timeline(job, resources.workers);
   count_sizes(timeline, steps);
-  if (request.components) count_components(timeline, effort.workers, steps);
+  if (request.components) count_components(timeline, resources.workers, steps);
 
   const double local_seconds = neighbourhood_seconds(steps[0].nodes, steps[0].edges, request);
   double seconds = local_seconds;
@@ -61,12 +61,12 @@ std::vector<StepCounts> count_job(const Job& job, const Request& request, const 
     const double part = per_second * step_seconds(counts.nodes, counts.edges, request);
     if (request.per_node) counts.per_node.resize(timeline.nodes());
     if (request.degrees) count_degrees(timeline, step, counts);
-    if (!request.distances) return effort.advance(part);
-    count_distances(timeline.adjacency(step), request, job.sources, effort, part, counts);
+    if (!request.distances) return resources.add_progress(part);
+    count_distances(timeline.adjacency(step), request, job.sources, resources, part, counts);
   };
-  effort.for_each_in_slot(steps.size(), [&] { return count_step; });
+  resources.for_each_in_slot(steps.size(), [&] { return count_step; });
   if (request.triangles)
-    count_neighbourhoods(timeline, request.neighbourhoods, effort, per_second * local_seconds,
+    count_neighbourhoods(timeline, request.neighbourhoods, resources, per_second * local_seconds,
                          steps);
   return steps;
 }
@@ -89,12 +89,13 @@ std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<con
     total += seconds(job);
     memory = std::max(memory, slot_memory(job.graph.nodes(), job.graph.edges(), request));
   }
-  const Effort effort(workers, scale, slots(workers.threads(), memory, scale), request.progress);
+  const Resources resources(workers, scale, slots(workers.threads(), memory, scale),
+                            request.progress);
   std::vector<std::vector<StepCounts>> counts(jobs.size());
   const auto count_one = [&](std::size_t j) {
-    counts[j] = count_job(jobs[j], request, effort, total > 0 ? seconds(jobs[j]) / total : 0);
+    counts[j] = count_job(jobs[j], request, resources, total > 0 ? seconds(jobs[j]) / total : 0);
   };
-  effort.for_each_in_slot(jobs.size(), [&] { return count_one; });
+  resources.for_each_in_slot(jobs.size(), [&] { return count_one; });
   if (request.progress) request.progress(1);
   return counts;
 }

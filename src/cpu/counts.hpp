@@ -6,7 +6,7 @@ namespace netfray::cpu {
 
 /// The sizes at which methods for large graphs set in. They change no result.
 struct Scale {
-  Node cached_nodes = 20'000;       ///< the rows of more nodes than this miss a core's own cache
+  Node cached_nodes = 20'000;       ///< the masks of more nodes than this miss a core's own cache
   Node span_nodes = 1 << 17;        ///< a thread's share of one level; a multiple of 512
   Count memory = scratch_budget();  ///< for the scratch of all threads, if one's fits
 

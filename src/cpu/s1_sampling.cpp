@@ -9,7 +9,7 @@
 namespace netfray::cpu {
 namespace {
 
-using Batches = std::vector<std::vector<Edge>>;
+using EdgeLists = std::vector<std::vector<Edge>>;
 
 // Sorts a bucket of edges, whose first ends lie close together.
 void sort_bucket(std::span<Edge> edges, Node first, Node width) {
@@ -19,24 +19,24 @@ void sort_bucket(std::span<Edge> edges, Node first, Node width) {
   std::vector<Node> far_ends(edges.size());
   for (const Edge edge : edges) far_ends[next[edge.u - first]++] = edge.v;
   Count at = 0;
-  for (Node row = 0; row < width; ++row) {
-    std::sort(far_ends.begin() + at, far_ends.begin() + next[row]);
-    for (; at < next[row]; ++at) edges[at] = {first + row, far_ends[at]};
+  for (Node u = 0; u < width; ++u) {
+    std::sort(far_ends.begin() + at, far_ends.begin() + next[u]);
+    for (; at < next[u]; ++at) edges[at] = {first + u, far_ends[at]};
   }
 }
 
-// Deals the batches into buckets by first end, then sorts each. Unlike make_graph, this needs no
+// Deals the lists into buckets by first end, then sorts each. Unlike make_graph, this needs no
 // joined copy first, and all of it is threaded.
-std::vector<Edge> merged(Batches batches, Count nodes, const Workers& workers) {
+std::vector<Edge> merged(EdgeLists lists, Count nodes, const Workers& workers) {
   const int shift = std::max<int>(std::bit_width(nodes) - 11, 8);
   const Count buckets = (nodes >> shift) + 1;
-  const Count grain = batches.size() / 256 + 1;
-  std::vector<std::vector<Count>> next((batches.size() + grain - 1) / grain,
+  const Count grain = lists.size() / 256 + 1;
+  std::vector<std::vector<Count>> next((lists.size() + grain - 1) / grain,
                                        std::vector<Count>(buckets));
-  workers.for_ranges(batches.size(), grain, [&](Count begin, Count end) {
+  workers.for_ranges(lists.size(), grain, [&](Count begin, Count end) {
     Count* const sizes = next[begin / grain].data();
     for (Count b = begin; b < end; ++b) {
-      for (const Edge edge : batches[b]) ++sizes[edge.u >> shift];
+      for (const Edge edge : lists[b]) ++sizes[edge.u >> shift];
     }
   });
   std::vector<Count> start(buckets + 1);
@@ -44,10 +44,10 @@ std::vector<Edge> merged(Batches batches, Count nodes, const Workers& workers) {
     for (auto& group : next) total += std::exchange(group[bucket], total);
   }
   std::vector<Edge> edges = s1::large_vector<Edge>(start.back(), workers);
-  workers.for_ranges(batches.size(), grain, [&](Count begin, Count end) {
+  workers.for_ranges(lists.size(), grain, [&](Count begin, Count end) {
     Count* const places = next[begin / grain].data();
     for (Count b = begin; b < end; ++b) {
-      for (const Edge edge : std::exchange(batches[b], {})) edges[places[edge.u >> shift]++] = edge;
+      for (const Edge edge : std::exchange(lists[b], {})) edges[places[edge.u >> shift]++] = edge;
     }
   });
   workers.for_each(buckets, [&](Count bucket) {
@@ -110,21 +110,7 @@ void link_patch(const s1::PairSetup& setup, Patch patch, std::vector<Edge>& edge
   }
 }
 
-#ifdef __x86_64__
-[[gnu::flatten, gnu::target("avx2")]] void link_patch_avx2(const s1::PairSetup& setup, Patch patch,
-                                                           std::vector<Edge>& edges) {
-  link_patch(setup, patch, edges);
-}
-#endif
-
-auto widest_link_patch() {
-#ifdef __x86_64__
-  if (usable_vectors() >= Vectors::avx2) return link_patch_avx2;
-#endif
-  return link_patch;
-}
-
-Batches walk_layers(const Workers& workers, const s1::LinearSetup& setup) {
+EdgeLists walk_layers(const Workers& workers, const s1::LinearSetup& setup) {
   const HiddenSpace& space = setup.space;
   std::vector<s1::Site> sites = s1::large_vector<s1::Site>(space.kappa.size(), workers);
   std::vector<Node> nodes = s1::large_vector<Node>(sites.size(), workers);
@@ -141,14 +127,14 @@ Batches walk_layers(const Workers& workers, const s1::LinearSetup& setup) {
   rule.nodes = nodes.data();
 
   constexpr Count kTasks = 2048;
-  Batches batches(setup.tasks / kTasks + 1);
+  EdgeLists lists(setup.tasks / kTasks + 1);
   workers.for_ranges(setup.tasks, kTasks, [&](Count begin, Count end) {
     std::vector<Edge> found;
     const auto emit = [&](Node u, Node v) { found.push_back({std::min(u, v), std::max(u, v)}); };
     for (Count task = begin; task < end; ++task) s1::Walker(rule, task, emit).run();
-    batches[begin / kTasks] = found;  // a copy has no spare capacity
+    lists[begin / kTasks] = found;  // a copy has no spare capacity
   });
-  return batches;
+  return lists;
 }
 
 }  // namespace
@@ -156,16 +142,17 @@ Batches walk_layers(const Workers& workers, const s1::LinearSetup& setup) {
 std::vector<Edge> s1_edges(const Workers& workers, const s1::PairSetup& setup) {
   constexpr Count kRows = 128;
   const Count nodes = setup.scale.size();
-  const auto link = widest_link_patch();
-  Batches batches(nodes / kRows + 1);
+  const Vectors vectors = usable_vectors();
+  EdgeLists lists(nodes / kRows + 1);
   workers.for_ranges(nodes, kRows, [&](Node begin, Node end) {
     std::vector<Edge> found;
-    for (Node tile = 0; tile < end; tile += s1::kPairTile) link(setup, {begin, end, tile}, found);
+    for (Node tile = 0; tile < end; tile += s1::kPairTile)
+      with_vectors(vectors, [&](auto) { link_patch(setup, {begin, end, tile}, found); });
     for (Node i = begin; i < end; ++i)
       setup.rule.link_far(i, [&](Node u, Node v) { found.push_back({u, v}); });
-    batches[begin / kRows] = found;
+    lists[begin / kRows] = found;
   });
-  return merged(std::move(batches), nodes, workers);
+  return merged(std::move(lists), nodes, workers);
 }
 
 std::vector<Edge> s1_edges(const Workers& workers, const s1::LinearSetup& setup) {

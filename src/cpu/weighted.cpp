@@ -35,9 +35,9 @@ struct Scratch {
 };
 
 template <unsigned Width>
-class Search {
+class WeightedSearch {
  public:
-  Search(const Parts& parts, Batch batch, Scratch& scratch)
+  WeightedSearch(const Parts& parts, Batch batch, Scratch& scratch)
       : batch_(batch),
         offsets_(parts.rows.offsets.data() + batch.first_node),
         targets_(parts.rows.targets.data()),
@@ -66,12 +66,12 @@ class Search {
   }
 
  private:
-  using Vectors = LaneVectors<Width>;
+  using Distances = LaneVectors<Width>;
 
   Count degree(Node v) const { return offsets_[v + 1] - offsets_[v]; }
 
   void reset() {
-    for (Node v = 0; v < batch_.nodes; ++v) Vectors(kFar).store(distances_[v]);
+    for (Node v = 0; v < batch_.nodes; ++v) Distances(kFar).store(distances_[v]);
     for (unsigned lane = 0; lane < kLanes; ++lane) distances_[batch_.source(lane)][lane] = 0;
   }
 
@@ -87,25 +87,25 @@ class Search {
     }
     if (batch_.nodes == 2) return true;
     for (int sweeps = 0; sweeps < kMaxSweeps; ++sweeps) {
-      if (!sweep(Vectors(nearest), sweeps % 2 == 0)) return true;
+      if (!sweep(Distances(nearest), sweeps % 2 == 0)) return true;
     }
     return false;
   }
 
   // Each node takes the best that its neighbours offer. Says whether any distance fell.
-  bool sweep(const Vectors& nearest, bool forward) {
-    Vectors change(0);
+  bool sweep(const Distances& nearest, bool forward) {
+    Distances change(0);
     for (Node i = 0; i < batch_.nodes; ++i) {
       const Node v = forward ? i : batch_.nodes - 1 - i;
-      const Vectors old(distances_[v]);
-      Vectors best = old;
+      const Distances old(distances_[v]);
+      Distances best = old;
       const Count end = offsets_[v + 1];
       for (Count arc = offsets_[v]; arc < end;) {
         for (const Count stop = std::min(arc + kArcsPerTest, end); arc < stop; ++arc) {
-          best.lower_to(Vectors(distances_[targets_[arc]]) + lengths_[arc]);
+          best.lower_to(Distances(distances_[targets_[arc]]) + lengths_[arc]);
         }
         // Direct arcs are counted already. Any other path is at least a source's shortest arc
-        // plus this one, and the rest of the row is longer still.
+        // plus this one, and the remaining arcs are longer still.
         if (arc < end && (nearest + lengths_[arc] - best).least() >= 0) break;
       }
       change.lower_to(best - old);
@@ -134,10 +134,10 @@ class Search {
 
   // Passes a node's distances along an arc, and on through nodes of degree 2, which need no queue.
   void follow(Node from, Count arc) {
-    for (Vectors offer(distances_[from]);;) {
+    for (Distances offer(distances_[from]);;) {
       const Node v = targets_[arc];
       offer = offer + lengths_[arc];
-      const Vectors old(distances_[v]);
+      const Distances old(distances_[v]);
       const double key = offer.least_below(old, kFar);
       if (key == kFar) return;
       offer.lower_to(old);
@@ -159,7 +159,7 @@ class Search {
 
 template <unsigned Width>
 Lanes closeness_of(const Parts& parts, Batch batch, Scratch& scratch) {
-  Search<Width> search(parts, batch, scratch);
+  WeightedSearch<Width> search(parts, batch, scratch);
   search.run();
   const double* masses = parts.masses.data() + batch.first_node;
   return parts.decay == Decay::inverse
@@ -167,41 +167,18 @@ Lanes closeness_of(const Parts& parts, Batch batch, Scratch& scratch) {
              : search.template add_shares<Decay::inverse_cube_root>(masses);
 }
 
-[[gnu::flatten]] Lanes closeness_portable(const Parts& parts, Batch batch, Scratch& scratch) {
-  return closeness_of<2>(parts, batch, scratch);
-}
-
-#ifdef __x86_64__
-[[gnu::flatten, gnu::target("avx2")]] Lanes closeness_avx2(const Parts& parts, Batch batch,
-                                                           Scratch& scratch) {
-  return closeness_of<4>(parts, batch, scratch);
-}
-
-[[gnu::flatten, gnu::target("avx512f")]] Lanes closeness_avx512(const Parts& parts, Batch batch,
-                                                                Scratch& scratch) {
-  return closeness_of<8>(parts, batch, scratch);
-}
-#endif
-
-auto widest_closeness() {
-#ifdef __x86_64__
-  const Vectors vectors = usable_vectors();
-  if (vectors == Vectors::avx512) return closeness_avx512;
-  if (vectors == Vectors::avx2) return closeness_avx2;
-#endif
-  return closeness_portable;
-}
-
 }  // namespace
 
 std::vector<double> weighted_closeness(const Workers& workers, const Parts& parts) {
-  const auto search = widest_closeness();
+  const Vectors vectors = usable_vectors();
   const std::vector<Batch> batches = weighted::batches_of(parts.starts, kLanes);
   std::vector<double> sums(parts.rows.nodes());
   workers.for_each_with(batches.size(), [&]() -> Workers::Task {
     return [&, scratch = Scratch()](std::size_t i) mutable {
       const Batch batch = batches[i];
-      const Lanes found = search(parts, batch, scratch);
+      const Lanes found = with_vectors(vectors, [&]<class Set>(Set) {
+        return closeness_of<Set::kWidth>(parts, batch, scratch);
+      });
       for (unsigned lane = 0; lane < kLanes; ++lane) {
         sums[batch.first_node + batch.source(lane)] = found[lane];
       }

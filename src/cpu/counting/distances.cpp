@@ -71,23 +71,23 @@ std::vector<Node> choose(Members names, Stream stream, Node sources) {
   return chosen;
 }
 
-class Distances {
+class DistanceCounter {
  public:
-  Distances(const Adjacency& graph, const Request& request, Stream stream, const Effort& effort,
-            StepCounts& counts)
+  DistanceCounter(const Adjacency& graph, const Request& request, Stream stream,
+                  const Resources& resources, StepCounts& counts)
       : graph_(graph),
         request_(request),
         stream_(stream),
-        effort_(effort),
+        resources_(resources),
         counts_(counts),
         labels_(graph.nodes()) {}
 
   void count(double weight) {
-    const Components components(graph_, effort_.workers);
+    const Components components(graph_, resources_.workers);
     std::vector<Task> large;
     double cost = 0;
     for (Node c = 0; c < components.size(); ++c) {
-      poll_stop(effort_.workers, c);
+      poll_stop(resources_.workers, c);
       const Members members = components[c];
       if (request_.per_node)
         for (const Node v : members) counts_.per_node[v].component = members[0];
@@ -102,9 +102,9 @@ class Distances {
         counts_.samples.push_back({members[0], static_cast<Node>(members.size()),
                                    std::vector<SourceSums>(request_.sources)});
     }
-    if (large.empty()) return effort_.advance(weight);
+    if (large.empty()) return resources_.add_progress(weight);
     for (Task& task : large) task.weight *= weight / cost;
-    effort_.workers.for_each(large.size(), [&](std::size_t i) {
+    resources_.workers.for_each(large.size(), [&](std::size_t i) {
       sampled(large[i].members) ? count_sample(large[i]) : count_large(large[i]);
     });
   }
@@ -120,7 +120,7 @@ class Distances {
   bool sampled(Members members) const {
     return request_.sources != 0 && members.size() > request_.sources;
   }
-  bool mine(Count piece) const { return piece % request_.share.parts == request_.share.part; }
+  bool mine(Count number) const { return number % request_.share.parts == request_.share.part; }
   Pairs& pairs_of(Members members) {
     return members[0] == counts_.giant_first_node ? counts_.giant_pairs : counts_.other_pairs;
   }
@@ -132,31 +132,32 @@ class Distances {
       for (const Node u : graph_.neighbours(v))
         if (u < v) small_edges_.push_back({labels_[u], labels_[v]});
     Pairs& pairs = pairs_of(members);
-    search_small(members.size(), small_edges_, effort_.vectors, [&](Node d, Node v, Count found) {
-      add_at(pairs, d, found);
-      if (request_.per_node)
-        counts_.per_node[members[v]].closeness += Wide{fixed_inverse(d)} * found;
-    });
+    search_small(members.size(), small_edges_, resources_.vectors,
+                 [&](Node d, Node v, Count found) {
+                   add_at(pairs, d, found);
+                   if (request_.per_node)
+                     counts_.per_node[members[v]].closeness += Wide{fixed_inverse(d)} * found;
+                 });
   }
 
-  // The first items of those pieces of a task that belong to this share.
-  std::vector<Node> my_pieces(const Task& task, Node items, Node piece) const {
+  // The first sources of those batches of a task that belong to this share.
+  std::vector<Node> my_batches(const Task& task, Node sources, Node batch_size) const {
     std::vector<Node> firsts;
-    for (Node first = 0; first < items; first += piece)
-      if (mine(Count{task.number} + first / piece)) firsts.push_back(first);
-    if (firsts.empty()) effort_.advance(task.weight);
+    for (Node first = 0; first < sources; first += batch_size)
+      if (mine(Count{task.number} + first / batch_size)) firsts.push_back(first);
+    if (firsts.empty()) resources_.add_progress(task.weight);
     return firsts;
   }
 
   // Calls visit(search, first, batch) for each of this share's batches of the sources.
   template <class Visit>
   void for_batches(const Task& task, const Layout& layout, Members sources, const Visit& visit) {
-    const std::vector<Node> firsts = my_pieces(task, sources.size(), kRowBits);
-    effort_.for_each_in_slot(firsts.size(), [&] {
-      return [&, search = std::make_shared<Search>(layout, effort_)](std::size_t i) {
+    const std::vector<Node> firsts = my_batches(task, sources.size(), kBatchSources);
+    resources_.for_each_in_slot(firsts.size(), [&] {
+      return [&, search = std::make_shared<Search>(layout, resources_)](std::size_t i) {
         const Members rest = sources.subspan(firsts[i]);
-        visit(*search, firsts[i], rest.first(std::min<Count>(rest.size(), kRowBits)));
-        effort_.advance(task.weight / firsts.size());
+        visit(*search, firsts[i], rest.first(std::min<Count>(rest.size(), kBatchSources)));
+        resources_.add_progress(task.weight / firsts.size());
       };
     });
   }
@@ -164,7 +165,7 @@ class Distances {
   void count_large(const Task& task) {
     const Layout layout =
         lay_out(graph_, task.members, request_.per_node ? Searches::every_node : Searches::pairs,
-                labels_, effort_.workers);
+                labels_, resources_.workers);
     const std::vector<Node> sources = all_nodes(layout.graph.nodes());
     for_batches(task, layout, sources, [&](Search& search, Node, Members batch) {
       Pairs pairs;
@@ -182,16 +183,16 @@ class Distances {
 
   void count_sample(const Task& task) {
     const Layout layout =
-        lay_out(graph_, task.members, Searches::some_nodes, labels_, effort_.workers);
+        lay_out(graph_, task.members, Searches::some_nodes, labels_, resources_.workers);
     const std::vector<Node> chosen = choose(layout.names, stream_, request_.sources);
     std::vector<SourceSums>& sums = counts_.samples[task.sample].sources;
 
     // A batch of scattered sources works on each node at nearly every level.
-    if (layout.depth > std::min(request_.sources, kRowBits)) {
-      const std::vector<Node> ranks = my_pieces(task, chosen.size(), 1);
-      effort_.workers.for_each(ranks.size(), [&](std::size_t i) {
-        sums[ranks[i]] = sum_one(layout.graph, chosen[ranks[i]], effort_.workers);
-        effort_.advance(task.weight / ranks.size());
+    if (layout.depth > std::min(request_.sources, kBatchSources)) {
+      const std::vector<Node> ranks = my_batches(task, chosen.size(), 1);
+      resources_.workers.for_each(ranks.size(), [&](std::size_t i) {
+        sums[ranks[i]] = sum_one(layout.graph, chosen[ranks[i]], resources_.workers);
+        resources_.add_progress(task.weight / ranks.size());
       });
       return;
     }
@@ -209,7 +210,7 @@ class Distances {
   const Adjacency& graph_;
   const Request& request_;
   Stream stream_;
-  const Effort& effort_;
+  const Resources& resources_;
   StepCounts& counts_;
   std::vector<Node> labels_;
   std::vector<Edge> small_edges_;
@@ -219,11 +220,11 @@ class Distances {
 }  // namespace
 
 void count_distances(const Adjacency& graph, const Request& request, Stream sources,
-                     const Effort& effort, double weight, StepCounts& counts) {
-  Distances(graph, request, sources, effort, counts).count(weight);
+                     const Resources& resources, double weight, StepCounts& counts) {
+  DistanceCounter(graph, request, sources, resources, counts).count(weight);
 }
 
-Wide total_closeness(Node nodes, std::span<const Edge> edges, const Effort& effort) {
+Wide total_closeness(Node nodes, std::span<const Edge> edges, const Resources& resources) {
   const auto weigh = [](std::span<const Count> pairs) {
     Wide sum = 0;
     for (Count d = 1; d < pairs.size(); ++d) sum += Wide{fixed_inverse(d)} * pairs[d];
@@ -233,12 +234,12 @@ Wide total_closeness(Node nodes, std::span<const Edge> edges, const Effort& effo
   if (nodes <= kWordBits) {
     std::array<Count, kWordBits> pairs{};
     Node longest = 0;
-    search_small(nodes, edges, effort.vectors,
+    search_small(nodes, edges, resources.vectors,
                  [&](Node d, Node, Count found) { pairs[longest = d] += found; });
     return weigh(std::span(pairs).first(longest + 1));
   }
   StepCounts counts;
-  count_distances(adjacency(nodes, edges), {}, {}, effort, 0, counts);
+  count_distances(adjacency(nodes, edges), {}, {}, resources, 0, counts);
   return weigh(counts.giant_pairs) + weigh(counts.other_pairs);
 }
 

@@ -6,9 +6,9 @@
 #include <numeric>
 #include <utility>
 
-#include "cpu/counting/effort.hpp"
 #include "cpu/counting/read_ahead.hpp"
-#include "cpu/counting/rows.hpp"
+#include "cpu/counting/resources.hpp"
+#include "cpu/counting/source_mask.hpp"
 
 namespace netfray::cpu::counting {
 namespace {
@@ -66,7 +66,7 @@ std::vector<Node> balls(const Adjacency& graph, const Workers& workers) {
   for (Node placed = 0, seed = nodes - 1; placed < nodes;) {
     workers.throw_if_stopped();
     while (taken[seed] != 0) --seed;
-    const Node end = std::min(nodes, placed + kRowBits);
+    const Node end = std::min(nodes, placed + kBatchSources);
     visitor[seed] = queue[0] = seed;
     for (Node head = 0, tail = 1; placed < end; ++head) {
       const Node v = order[placed] = queue[head];
@@ -86,9 +86,9 @@ void sort_runs(const Layout& layout, std::vector<Node>& order) {
   const auto kind = [&](Node v) {
     return std::min(layout.graph.degree(v), kDegrees - 1) + kDegrees * (layout.leaves[v] != 0);
   };
-  std::array<Node, kRowBits> run;
-  for (Count first = 0; first < order.size(); first += kRowBits) {
-    const Node size = std::min<Count>(kRowBits, order.size() - first);
+  std::array<Node, kBatchSources> run;
+  for (Count first = 0; first < order.size(); first += kBatchSources) {
+    const Node size = std::min<Count>(kBatchSources, order.size() - first);
     std::array<Node, 2 * kDegrees + 1> next{};
     for (Node i = 0; i < size; ++i) ++next[kind(run[i] = order[first + i]) + 1];
     std::partial_sum(next.begin(), next.end(), next.begin());

@@ -9,11 +9,11 @@
 
 namespace netfray::cpu::counting {
 
-/// A layout's targets run this far past the last row, for reading ahead.
+/// A layout's targets run this far past the last node's, for reading ahead.
 inline constexpr Count kLookAhead = 64;
 
-/// A component numbered for searching: each run of kRowBits nodes lies close together, and within
-/// a run like nodes follow each other, so that the loops over them are predictable.
+/// A component numbered for searching: each run of kBatchSources nodes lies close together, and
+/// within a run like nodes follow each other, so that the loops over them are predictable.
 struct Layout {
   Adjacency graph{};
   std::vector<Node> names{};   ///< each node's number in the whole graph

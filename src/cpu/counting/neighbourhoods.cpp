@@ -63,35 +63,41 @@ class Links {
   std::vector<Link> upward_;
 };
 
-struct Sums {
+struct LocalSums {
   Count triangles = 0;
   Wide closeness = 0;
 
-  void operator+=(const Sums& more) { triangles += more.triangles, closeness += more.closeness; }
-  Sums operator-() const { return {-triangles, -closeness}; }
+  void operator+=(const LocalSums& more) {
+    triangles += more.triangles, closeness += more.closeness;
+  }
+  LocalSums operator-() const { return {-triangles, -closeness}; }
 };
 
 // By step and degree, how a class's sums differ from the step before, modulo their range.
-using Changes = std::unordered_map<Count, Sums>;
+using Changes = std::unordered_map<Count, LocalSums>;
 
 Count change_key(Step step, Node degree) { return Count{step} << 32 | degree; }
 
 // One thread's scratch and results.
-class Visitor {
+class NeighbourhoodCounter {
  public:
-  Visitor(const Links& links, Node nodes, bool closeness, const Effort& effort,
-          std::span<StepCounts> steps)
-      : links_(links), closeness_(closeness), effort_(effort), steps_(steps), places_(nodes) {}
+  NeighbourhoodCounter(const Links& links, Node nodes, bool closeness, const Resources& resources,
+                       std::span<StepCounts> steps)
+      : links_(links),
+        closeness_(closeness),
+        resources_(resources),
+        steps_(steps),
+        places_(nodes) {}
 
   void visit(Node centre) {
     const std::span<const Link> around = links_.all(centre);
     if (around.size() < 2) return;
     list_triangles(around);
     Node degree = around.size();
-    Sums sums;
+    LocalSums sums;
     for (Step step = 0; !edges_.empty();) {
       if (sums.triangles != edges_.size())
-        sums = {edges_.size(), closeness_ ? total_closeness(degree, edges_, effort_) : 0};
+        sums = {edges_.size(), closeness_ ? total_closeness(degree, edges_, resources_) : 0};
       const Step end = std::min(around[degree - 1].life, triangles_[edges_.size() - 1].life);
       record(centre, degree, step, end, sums);
       step = end;
@@ -115,7 +121,7 @@ class Visitor {
       __builtin_prefetch(links_.upward(around[i].node).data());
     }
     for (Node i = 0; i < around.size(); ++i) {
-      poll_stop(effort_.workers, i);
+      poll_stop(resources_.workers, i);
       for (const auto [node, life] : links_.upward(around[i].node)) {
         if (places_[node] == 0) continue;
         const Node j = places_[node] - 1;
@@ -128,7 +134,7 @@ class Visitor {
     for (const Triangle& triangle : triangles_) edges_.push_back(triangle.far_side);
   }
 
-  void record(Node centre, Node degree, Step first, Step end, const Sums& sums) {
+  void record(Node centre, Node degree, Step first, Step end, const LocalSums& sums) {
     changes_[change_key(first, degree)] += sums;
     if (end < steps_.size()) changes_[change_key(end, degree)] += -sums;
     for (Step step = first; step < end && !steps_[step].per_node.empty(); ++step) {
@@ -139,7 +145,7 @@ class Visitor {
 
   const Links& links_;
   bool closeness_;
-  const Effort& effort_;
+  const Resources& resources_;
   std::span<StepCounts> steps_;
   std::vector<Node> places_;         ///< from 1, for the centre's neighbours; 0 for other nodes
   std::vector<Triangle> triangles_;  ///< the longest-lived first
@@ -147,18 +153,18 @@ class Visitor {
   Changes changes_;
 };
 
-void add_up(const std::list<Visitor>& visitors, std::span<StepCounts> steps) {
-  std::vector<std::pair<Count, Sums>> changes;
-  for (const Visitor& visitor : visitors)
-    changes.insert(changes.end(), visitor.changes().begin(), visitor.changes().end());
+void add_up(const std::list<NeighbourhoodCounter>& counters, std::span<StepCounts> steps) {
+  std::vector<std::pair<Count, LocalSums>> changes;
+  for (const NeighbourhoodCounter& counter : counters)
+    changes.insert(changes.end(), counter.changes().begin(), counter.changes().end());
   std::ranges::sort(changes, {}, [](const auto& change) { return change.first; });
-  std::unordered_map<Node, Sums> by_degree;
+  std::unordered_map<Node, LocalSums> by_degree;
   auto next = changes.begin();
   for (Step step = 0; step < steps.size(); ++step) {
     for (; next != changes.end() && next->first < change_key(step + 1, 0); ++next)
       by_degree[static_cast<Node>(next->first)] += next->second;
     for (DegreeClass& own : steps[step].degrees) {
-      const Sums& sums = by_degree[own.degree];
+      const LocalSums& sums = by_degree[own.degree];
       own.triangles = sums.triangles;
       own.neighbour_closeness = sums.closeness;
     }
@@ -167,24 +173,24 @@ void add_up(const std::list<Visitor>& visitors, std::span<StepCounts> steps) {
 
 }  // namespace
 
-void count_neighbourhoods(const Timeline& timeline, bool closeness, const Effort& effort,
+void count_neighbourhoods(const Timeline& timeline, bool closeness, const Resources& resources,
                           double weight, std::span<StepCounts> steps) {
   constexpr Node kGrain = 128;
-  const Links links(timeline, effort.workers);
+  const Links links(timeline, resources.workers);
   const Node nodes = timeline.nodes();
-  std::list<Visitor> visitors;
+  std::list<NeighbourhoodCounter> counters;
   std::mutex visitors_mutex;
-  effort.workers.for_each_with((nodes + kGrain - 1) / kGrain, [&] {
-    Visitor own(links, nodes, closeness, effort, steps);
+  resources.workers.for_each_with((nodes + kGrain - 1) / kGrain, [&] {
+    NeighbourhoodCounter own(links, nodes, closeness, resources, steps);
     const std::scoped_lock lock(visitors_mutex);
-    return [&, visitor = &visitors.emplace_back(std::move(own))](std::size_t range) {
+    return [&, counter = &counters.emplace_back(std::move(own))](std::size_t range) {
       const Node first = range * kGrain;
       const Node end = std::min(nodes, first + kGrain);
-      for (Node v = first; v < end; ++v) visitor->visit(v);
-      effort.advance(weight * (end - first) / nodes);
+      for (Node v = first; v < end; ++v) counter->visit(v);
+      resources.add_progress(weight * (end - first) / nodes);
     };
   });
-  add_up(visitors, steps);
+  add_up(counters, steps);
 }
 
 }  // namespace netfray::cpu::counting

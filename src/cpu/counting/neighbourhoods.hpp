@@ -1,13 +1,13 @@
 #pragma once
 
-#include "cpu/counting/effort.hpp"
+#include "cpu/counting/resources.hpp"
 #include "cpu/counting/timeline.hpp"
 
 namespace netfray::cpu::counting {
 
 /// Fills in the triangles of every step and, if `closeness`, its neighbour_closeness, given its
 /// degree classes. That is `weight` of the call's progress.
-void count_neighbourhoods(const Timeline& timeline, bool closeness, const Effort& effort,
+void count_neighbourhoods(const Timeline& timeline, bool closeness, const Resources& resources,
                           double weight, std::span<StepCounts> steps);
 
 }  // namespace netfray::cpu::counting

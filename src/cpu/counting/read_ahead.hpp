@@ -5,7 +5,7 @@
 namespace netfray::cpu::counting {
 
 /// Call this as a breadth-first search takes queue[head]. In a large graph each node costs three
-/// cache misses in a row: its offset, its row, and its neighbours' marks. This starts each of them
+/// cache misses in a row: its offset, its neighbours, and their marks. This starts each of them
 /// for a node further down the queue, so that they overlap. (GCC drops a call that only
 /// prefetches, unless it is inlined first.)
 template <class Mark>

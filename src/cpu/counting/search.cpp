@@ -14,45 +14,46 @@
 namespace netfray::cpu::counting {
 namespace {
 
-// Rows are read at random, so large pages save most of the address translations.
-Row* allocate_rows(Count rows) {
+// Masks are read at random, so large pages save most of the address translations.
+SourceMask* allocate_masks(Count masks) {
   constexpr Count kLargePage = 2 << 20;
-  const Count needed = rows * sizeof(Row);
-  const Count unit = needed >= kLargePage ? kLargePage : sizeof(Row);
+  const Count needed = masks * sizeof(SourceMask);
+  const Count unit = needed >= kLargePage ? kLargePage : sizeof(SourceMask);
   const Count bytes = (needed + unit - 1) / unit * unit;
   void* memory = std::aligned_alloc(unit, bytes);
   if (memory == nullptr) throw std::bad_alloc();
   if (unit == kLargePage) madvise(memory, bytes, MADV_HUGEPAGE);
-  return static_cast<Row*>(memory);
+  return static_cast<SourceMask*>(memory);
 }
 
 Word bit_of(Node v) { return Word{1} << v % kWordBits; }
 
 }  // namespace
 
-Search::Search(const Layout& layout, const Effort& effort)
+Search::Search(const Layout& layout, const Resources& resources)
     : layout_(layout),
-      effort_(effort),
-      rows_(allocate_rows(Count{2} * layout.graph.nodes())),
-      reached_((layout.graph.nodes() + kRowBits - 1) / kRowBits * kRowWords),
+      resources_(resources),
+      masks_(allocate_masks(Count{2} * layout.graph.nodes())),
+      reached_((layout.graph.nodes() + kBatchSources - 1) / kBatchSources * kMaskWords),
       announced_(reached_.size()),
       open_(reached_.size()),
       wave_(layout.graph.nodes()),
-      waves_((layout.graph.nodes() - 1) / effort.scale.span_nodes + 1) {}
+      waves_((layout.graph.nodes() - 1) / resources.scale.span_nodes + 1) {}
 
 void Search::start(std::span<const Node> sources) {
   const Node nodes = layout_.graph.nodes();
-  effort_.workers.for_ranges(Count{2} * nodes, Count{2} * effort_.scale.span_nodes,
-                             [&](std::size_t begin, std::size_t end) {
-                               std::memset(&rows_[begin], 0, sizeof(Row) * (end - begin));
-                             });
+  resources_.workers.for_ranges(Count{2} * nodes, Count{2} * resources_.scale.span_nodes,
+                                [&](std::size_t begin, std::size_t end) {
+                                  std::memset(&masks_[begin], 0,
+                                              sizeof(SourceMask) * (end - begin));
+                                });
   std::ranges::fill(reached_, 0);
   std::fill_n(open_.begin(), nodes / kWordBits, ~Word{0});
   if (nodes % kWordBits != 0) open_[nodes / kWordBits] = bit_of(nodes) - 1;
   all_sources_ = {};
   for (unsigned s = 0; s < sources.size(); ++s) {
     all_sources_.set(s);
-    rows_[sources[s]].set(s);
+    masks_[sources[s]].set(s);
     reached_[sources[s] / kWordBits] |= bit_of(sources[s]);
   }
   announced_ = reached_;
@@ -83,25 +84,25 @@ void Search::wake_neighbours() {
   }
 }
 
-// A full row is dropped although its copy in the other buffer is stale: all its neighbours fill at
+// A full mask is dropped although its copy in the other buffer is stale: all its neighbours fill at
 // the next level, so that copy is never read.
 template <class Set, bool Prefetch, class Tally>
-bool Search::sweep(Node span, const Row* from, Row* to, Tally& tally) {
+bool Search::sweep(Node span, const SourceMask* from, SourceMask* to, Tally& tally) {
   const Count* offsets = layout_.graph.offsets.data();
   const Node* targets = layout_.graph.targets.data();
   const Bits<Set> all_sources = all_sources_;
-  Node* const wave = &wave_[Count{span} * effort_.scale.span_nodes];
+  Node* const wave = &wave_[Count{span} * resources_.scale.span_nodes];
   Node* wave_end = wave;
   bool busy = false;
-  const Node span_words = effort_.scale.span_nodes / kWordBits;
+  const Node span_words = resources_.scale.span_nodes / kWordBits;
   const Node last = std::min<Count>(open_.size(), Count{span + 1} * span_words);
-  for (Node run = span * span_words; run < last; run += kRowWords) {
+  for (Node run = span * span_words; run < last; run += kMaskWords) {
     Word any = 0;
-    for (unsigned i = 0; i < kRowWords; ++i)
+    for (unsigned i = 0; i < kMaskWords; ++i)
       any |= reached_[run + Count{i}] & open_[run + Count{i}];
     if (any == 0) continue;
     busy = true;
-    for (Node w = run; w < run + kRowWords; ++w) {
+    for (Node w = run; w < run + kMaskWords; ++w) {
       Word filled = 0;
       for_each_bit(reached_[w] & open_[w], w * kWordBits, [&](Node v) {
         const Bits<Set> before = from[v];
@@ -126,15 +127,15 @@ bool Search::sweep(Node span, const Row* from, Row* to, Tally& tally) {
 template <template <class> class Tally, class... Arguments>
 void Search::run(std::span<const Node> sources, Arguments&... for_tally) {
   start(sources);
-  Row* from = rows_.get();
-  Row* to = from + layout_.graph.nodes();
+  SourceMask* from = masks_.get();
+  SourceMask* to = from + layout_.graph.nodes();
   // In a thin network the band of nodes being worked on stays in the cache.
-  const bool prefetch = layout_.graph.nodes() > effort_.scale.cached_nodes && !layout_.thin();
+  const bool prefetch = layout_.graph.nodes() > resources_.scale.cached_nodes && !layout_.thin();
   std::mutex results;
   Node level = 1;
   std::atomic<bool> busy = true;
   const Workers::Task sweep_span = [&](Node span) {
-    with_vectors(effort_.vectors, [&]<class Set>(Set) {
+    with_vectors(resources_.vectors, [&]<class Set>(Set) {
       Tally<Set> tally(for_tally...);
       if (!(prefetch ? sweep<Set, true>(span, from, to, tally)
                      : sweep<Set, false>(span, from, to, tally)))
@@ -145,7 +146,7 @@ void Search::run(std::span<const Node> sources, Arguments&... for_tally) {
   };
   for (; busy.exchange(false); ++level) {
     wake_neighbours();
-    effort_.workers.for_each(waves_.size(), sweep_span);
+    resources_.workers.for_each(waves_.size(), sweep_span);
     std::swap(from, to);
   }
 }

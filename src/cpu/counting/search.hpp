@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "cpu/counting/effort.hpp"
 #include "cpu/counting/layout.hpp"
-#include "cpu/counting/rows.hpp"
+#include "cpu/counting/resources.hpp"
+#include "cpu/counting/source_mask.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::cpu::counting {
@@ -20,15 +20,16 @@ inline void add_at(Pairs& pairs, Count distance, Count more) {
   pairs[distance] += more;
 }
 
-/// Breadth-first search of one component from up to kRowBits sources at once (Then et al. 2014),
-/// and the scratch for it. Idle threads help with each level, a span of nodes at a time.
+/// Breadth-first search of one component from up to kBatchSources sources at once (Then et al.
+/// 2014), and the scratch for it. Idle threads help with each level, a span of nodes at a time.
 ///
-/// A node's row has a bit for each source within the present distance, so the next row is the union
-/// of its own and its neighbours'. A node is worked on from the level at which the first source
-/// reaches it to that at which the last one does: the closer the sources, the fewer the levels.
+/// A node's mask has a bit for each source within the present distance, so the next mask is the
+/// union of its own and its neighbours'. A node is worked on from the level at which the first
+/// source reaches it to that at which the last one does: the closer the sources, the fewer the
+/// levels.
 class Search {
  public:
-  Search(const Layout& layout, const Effort& effort);
+  Search(const Layout& layout, const Resources& resources);
 
   /// Adds the pairs that start at the sources or at their leaves. Only the sum over all sources is
   /// right, since a pair of a leaf and an unfolded node is counted twice from the latter's side.
@@ -39,7 +40,7 @@ class Search {
 
  private:
   struct Free {
-    void operator()(Row* rows) const { std::free(rows); }
+    void operator()(SourceMask* masks) const { std::free(masks); }
   };
 
   template <template <class> class Tally, class... Arguments>
@@ -47,12 +48,12 @@ class Search {
   void start(std::span<const Node> sources);
   void wake_neighbours();
   template <class Set, bool Prefetch, class Tally>
-  bool sweep(Node span, const Row* from, Row* to, Tally& tally);
+  bool sweep(Node span, const SourceMask* from, SourceMask* to, Tally& tally);
 
   const Layout& layout_;
-  const Effort& effort_;
-  std::unique_ptr<Row[], Free> rows_;  ///< two for each node: this level's and the next's
-  Row all_sources_{};
+  const Resources& resources_;
+  std::unique_ptr<SourceMask[], Free> masks_;  ///< two for each node: this level's and the next's
+  SourceMask all_sources_{};
   std::vector<Word> reached_;    ///< by a source, at this level or before
   std::vector<Word> announced_;  ///< put in a wave
   std::vector<Word> open_;       ///< not yet reached by every source

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "cpu/counting/rows.hpp"
+#include "cpu/counting/source_mask.hpp"
 #include "netfray/graph.hpp"
 
 namespace netfray::cpu::counting {

@@ -1,7 +1,8 @@
 #pragma once
 
-// What a search does with the bits that are new to each row: add() takes one row's, and end_level()
-// follows the last row of a span at that level. A tally serves for one span and one level.
+// What a search does with the bits that are new to each mask: add() takes one mask's, and
+// end_level() follows the last mask of a span at that level. A tally serves for one span and one
+// level.
 
 #include <algorithm>
 #include <mutex>
@@ -13,7 +14,7 @@ namespace netfray::cpu::counting {
 
 /// The sources' numbers of leaves, in binary: plane k has the sources whose number has bit k.
 struct LeafPlanes {
-  std::array<Row, 32> planes;
+  std::array<SourceMask, 32> planes;
   int count = 0;
 };
 
@@ -64,8 +65,8 @@ class PairTally {
   Vector leaf_to_leaf_{};
 };
 
-/// Counts for each source, by adding rows in carry-save form: a row of weight 2^k waits until a
-/// second one comes, and the two then go into sums_[k] and a carry. That is one addition a row.
+/// Counts for each source, by adding masks in carry-save form: a mask of weight 2^k waits until a
+/// second one comes, and the two then go into sums_[k] and a carry. That is one addition a mask.
 template <class Set>
 class SourceTally {
  public:
@@ -74,25 +75,25 @@ class SourceTally {
   void add(Node, const Bits<Set>& fresh) {
     Bits<Set> carry = fresh;
     int k = 0;
-    for (; (rows_ >> k & 1) != 0; ++k) {
+    for (; (masks_ >> k & 1) != 0; ++k) {
       const Bits<Set> sum = sums_[k];
       const Bits<Set> odd = sum ^ waiting_[k];
       (odd ^ carry).store(sums_[k]);
       carry = (odd & carry) | (sum & waiting_[k]);
     }
     carry.store(waiting_[k]);
-    ++rows_;
+    ++masks_;
   }
 
   void end_level(Node level, std::mutex& results) {
-    std::array<Node, kRowBits> found{};
-    const auto read = [&](const Row& row, int k) {
-      for (unsigned i = 0; i < kRowWords; ++i)
-        for_each_bit(row.words[i], i * kWordBits, [&](Node s) { found[s] += Node{1} << k; });
+    std::array<Node, kBatchSources> found{};
+    const auto read = [&](const SourceMask& mask, int k) {
+      for (unsigned i = 0; i < kMaskWords; ++i)
+        for_each_bit(mask.words[i], i * kWordBits, [&](Node s) { found[s] += Node{1} << k; });
     };
-    for (int k = 0; rows_ >> k != 0; ++k) {
+    for (int k = 0; masks_ >> k != 0; ++k) {
       read(sums_[k], k);
-      if ((rows_ >> k & 1) != 0) read(waiting_[k], k);
+      if ((masks_ >> k & 1) != 0) read(waiting_[k], k);
     }
 
     const std::scoped_lock lock(results);
@@ -108,9 +109,9 @@ class SourceTally {
   }
 
  private:
-  std::array<Row, 32> sums_{};
-  std::array<Row, 32> waiting_{};
-  Count rows_ = 0;
+  std::array<SourceMask, 32> sums_{};
+  std::array<SourceMask, 32> waiting_{};
+  Count masks_ = 0;
   std::span<SourceSums> sources_;
   Pairs& pairs_;
 };

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "cpu/counting/effort.hpp"
+#include "cpu/counting/resources.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::cpu::counting {

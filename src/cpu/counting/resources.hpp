@@ -16,11 +16,11 @@ inline void poll_stop(const Workers& workers, Count i) {
 }
 
 /// What all the tasks of one call share: threads, memory and the measure of progress.
-class Effort {
+class Resources {
  public:
   /// At most `slots` threads are to hold memory in proportion to a graph.
-  Effort(const Workers& threads, const Scale& sizes, unsigned slots,
-         std::function<void(double)> report)
+  Resources(const Workers& threads, const Scale& sizes, unsigned slots,
+            std::function<void(double)> report)
       : workers(threads),
         scale(sizes),
         slots_(slots),
@@ -45,7 +45,7 @@ class Effort {
   }
 
   /// Notes that a further fraction of the call is done, and reports each thousandth.
-  void advance(double fraction) const {
+  void add_progress(double fraction) const {
     if (!report_ || fraction == 0) return;
     const double before = done_.fetch_add(fraction);
     const double after = std::min(1.0, before + fraction);
