@@ -19,11 +19,19 @@ namespace netfray {
 namespace io {
 namespace {
 
+// Stands in the output for a node's name.
+struct NameOf {
+  Node node;
+};
+
 // Writes piece by piece, so that memory does not grow with the number of edges.
 class Output {
  public:
   explicit Output(const std::filesystem::path& file) : file_(file) {}
 
+  void spell_names(const Network& network, std::string (*spell)(std::string_view)) {
+    for (const std::string& name : network.names) names_.push_back(spell(name));
+  }
   template <class... Parts>
   void put(const Parts&... parts) {
     (add(parts), ...);
@@ -40,6 +48,7 @@ class Output {
     const fmt::format_int digits(number);
     add({digits.data(), digits.size()});
   }
+  void add(NameOf name) { names_.empty() ? add(Count{name.node}) : add(names_[name.node]); }
   void add(double number) { fmt::format_to(fmt::appender(buffer_), FMT_COMPILE("{}"), number); }
   void flush() {
     file_.write({buffer_.data(), buffer_.size()});
@@ -47,20 +56,8 @@ class Output {
   }
 
   AtomicFile file_;
+  List names_;
   fmt::memory_buffer buffer_;
-};
-
-// The nodes' names as one format spells them.
-class Spelling {
- public:
-  Spelling(const Network& network, std::string (*spell)(std::string_view)) {
-    names_.reserve(network.names.size());
-    for (const std::string& name : network.names) names_.push_back(spell(name));
-  }
-  void put(Output& out, Node v) const { names_.empty() ? out.put(Count{v}) : out.put(names_[v]); }
-
- private:
-  std::vector<std::string> names_;
 };
 
 bool is_weighted(const Graph& graph) { return graph.weight_kind != WeightKind::none; }
@@ -75,25 +72,18 @@ std::vector<Node> isolated_nodes(const Graph& graph) {
   return isolated;
 }
 
-void put_row(Output& out, const Graph& graph, const Spelling& names, Edge ends, Count edge,
-             std::string_view separator) {
-  names.put(out, ends.u);
-  out.put(separator);
-  names.put(out, ends.v);
+void put_row(Output& out, const Graph& graph, Edge ends, Count edge, std::string_view separator) {
+  out.put(NameOf{ends.u}, separator, NameOf{ends.v});
   if (is_weighted(graph)) out.put(separator, graph.weights[edge]);
   out.put("\n");
 }
 
 void write_edge_list(const Network& network, Output& out) {
   const Graph& graph = network.graph;
-  const Spelling names(network, percent_encoded);
+  out.spell_names(network, percent_encoded);
   out.put(kOwnEdgeList, "\n# Nodes: ", Count{graph.nodes}, " Edges: ", graph.edges.size(), "\n");
-  for (const Node v : isolated_nodes(graph)) {
-    out.put(kIsolatedNode);
-    names.put(out, v);
-    out.put("\n");
-  }
-  for (Count e = 0; e < graph.edges.size(); ++e) put_row(out, graph, names, graph.edges[e], e, " ");
+  for (const Node v : isolated_nodes(graph)) out.put(kIsolatedNode, NameOf{v}, "\n");
+  for (Count e = 0; e < graph.edges.size(); ++e) put_row(out, graph, graph.edges[e], e, " ");
 }
 
 std::string csv_name(std::string_view name) {
@@ -111,18 +101,16 @@ std::string csv_name(std::string_view name) {
 
 void write_csv(const Network& network, Output& out) {
   const Graph& graph = network.graph;
-  const Spelling names(network, csv_name);
+  out.spell_names(network, csv_name);
   out.put(is_weighted(graph) ? "source,target,weight\n" : "source,target\n");
   for (Count e = 0; e < graph.edges.size(); ++e) {
     const auto [u, v] = graph.edges[e];
     const bool like_header =
         !network.names.empty() && network.names[u] == "source" && network.names[v] == "target";
-    put_row(out, graph, names, like_header ? Edge{v, u} : Edge{u, v}, e, ",");
+    put_row(out, graph, like_header ? Edge{v, u} : Edge{u, v}, e, ",");
   }
-  for (const Node v : isolated_nodes(graph)) {
-    names.put(out, v);
-    out.put(is_weighted(graph) ? ",,\n" : ",\n");
-  }
+  for (const Node v : isolated_nodes(graph))
+    out.put(NameOf{v}, is_weighted(graph) ? ",,\n" : ",\n");
 }
 
 std::string xml_name(std::string_view name) {
@@ -149,22 +137,16 @@ std::string xml_name(std::string_view name) {
 
 void write_graphml(const Network& network, Output& out) {
   const Graph& graph = network.graph;
-  const Spelling names(network, xml_name);
+  out.spell_names(network, xml_name);
   out.put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
           "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
   if (is_weighted(graph))
     out.put("  <key id=\"weight\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n");
   out.put("  <graph edgedefault=\"undirected\">\n");
-  for (Node v = 0; v < graph.nodes; ++v) {
-    out.put("    <node id=\"");
-    names.put(out, v);
-    out.put("\"/>\n");
-  }
+  for (Node v = 0; v < graph.nodes; ++v) out.put("    <node id=\"", NameOf{v}, "\"/>\n");
   for (Count e = 0; e < graph.edges.size(); ++e) {
-    out.put("    <edge source=\"");
-    names.put(out, graph.edges[e].u);
-    out.put("\" target=\"");
-    names.put(out, graph.edges[e].v);
+    const auto [u, v] = graph.edges[e];
+    out.put("    <edge source=\"", NameOf{u}, "\" target=\"", NameOf{v});
     if (is_weighted(graph)) {
       out.put("\"><data key=\"weight\">", graph.weights[e], "</data></edge>\n");
     } else {
