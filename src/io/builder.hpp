@@ -11,7 +11,7 @@
 
 namespace netfray::io {
 
-/// The two sets of nodes of a two-mode network, whose ids may coincide.
+/// The two sets of nodes of a bipartite network, whose ids may coincide.
 inline constexpr std::string_view kRowPrefix = "row:";
 inline constexpr std::string_view kColumnPrefix = "column:";
 

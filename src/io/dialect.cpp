@@ -1,3 +1,5 @@
+// Finds what parts the cells of a table, and which of its lines are comments.
+
 #include <algorithm>
 #include <array>
 
@@ -21,7 +23,7 @@ constexpr std::array<Separator, 5> kSeparators{
     {{"tab", '\t'}, {"semicolon", ';'}, {"comma", ','}, {"bar", '|'}, {"space", ' '}}};
 
 // The rows up to the first that this dialect cannot split.
-std::vector<SampleRow> try_sample(const Source& source, Place start, Dialect dialect) {
+std::vector<SampleRow> try_sample(const Source& source, Place start, const Dialect& dialect) {
   for (std::size_t most = kRowsTried; most > 0; most /= 2) {
     try {
       return take_sample(source, start, dialect, most);
@@ -32,26 +34,26 @@ std::vector<SampleRow> try_sample(const Source& source, Place start, Dialect dia
   return {};
 }
 
-// How well a separator splits the rows: by the share that it splits at all, then that it splits
-// alike. A header that names the ends settles it.
-double fit(Sample rows) {
+// How well a separator splits the rows: by the number that the kind then knows, and their share.
+// Failing that, by the share that it splits at all, then that it splits alike.
+double fit(const TableKind& kind, Sample rows) {
   const std::size_t width = usual_width(rows);
-  double score = 0;
+  double split = 0;
+  double known = 0;
   for (const SampleRow& row : rows) {
-    if (row.cells.size() >= 2) score += row.cells.size() == width ? 1 : 0.9;
+    if (row.cells.size() >= 2 || kind.one_column) split += row.cells.size() == width ? 1 : 0.9;
+    if (kind.is_data && (kind.is_data(row) || kind.is_header(row))) ++known;
+    if (!kind.is_data && row.cells.size() <= width && named_ends(row)) known = 1;
   }
-  const bool named = std::ranges::any_of(
-      rows, [&](const SampleRow& row) { return row.cells.size() <= width && named_ends(row); });
-  return rows.empty() ? 0 : score / static_cast<double>(rows.size()) + (named ? 1 : 0);
+  if (rows.empty()) return 0;
+  const bool told = kind.is_data && known > 0;
+  return known + (told ? known : split) / static_cast<double>(rows.size());
 }
 
 // Rows such as "1 2 0,5" or "1<tab>2 3", which another separator would cut into strange names.
 bool are_spaced_numbers(Sample by_spaces, Sample by_other) {
   if (by_spaces.empty() || by_other.empty()) return false;
-  const auto all_numbers = [](const SampleRow& row) {
-    return std::ranges::all_of(row.cells,
-                               [](auto& cell) { return loose_number(cell).has_value(); });
-  };
+  const auto all_numbers = [](const SampleRow& row) { return row.numbers() == row.cells.size(); };
   const auto has_gap = [](const SampleRow& row) {
     return std::ranges::any_of(row.cells, [](auto& cell) { return has(cell, " "); });
   };
@@ -69,20 +71,29 @@ bool cuts_quotes(Sample rows) {
   });
 }
 
-char find_separator(const Source& source, Place start, Comments comments) {
-  char best = ' ';
-  double best_fit = 0;
-  std::vector<SampleRow> best_rows;
+char find_separator(const Source& source, Place start, const TableKind& kind, Dialect dialect) {
+  const auto split = [&](char separator) {
+    dialect.separator = separator;
+    return try_sample(source, start, dialect);
+  };
+  if (dialect.comments == Comments::all && split(' ').empty()) dialect.comments = Comments::spaced;
+  char best = kind.one_column ? kWholeLine : ' ';
+  std::vector<SampleRow> best_rows = kind.one_column ? split(best) : std::vector<SampleRow>();
+  double best_fit = fit(kind, best_rows);
   for (const auto [name, letter] : kSeparators) {
-    std::vector<SampleRow> rows = try_sample(source, start, {letter, comments});
-    if (letter == ' ' && best_fit <= 1 && are_spaced_numbers(rows, best_rows)) return ' ';
-    if (letter == ' ' && best_fit <= 1 && fit(rows) >= 1 && cuts_quotes(best_rows)) return ' ';
-    // Titles and names have spaces too, so these win only where no other splits the last rows.
-    const bool splits_last = best_fit >= 0.5 && best_rows.back().cells.size() >= 2;
-    if (letter == ' ' && splits_last && (best != '\t' || best_fit >= 0.95 || fit(rows) < 1)) break;
-    if (fit(rows) <= best_fit) continue;
+    std::vector<SampleRow> rows = split(letter);
+    const double score = fit(kind, rows);
+    if (letter == ' ' && !kind.is_data) {
+      if (best_fit <= 1 &&
+          (are_spaced_numbers(rows, best_rows) || (score >= 1 && cuts_quotes(best_rows))))
+        return ' ';
+      // Titles and names have spaces too, so these win only where no other splits the last rows.
+      const bool splits_last = best_fit >= 0.5 && best_rows.back().cells.size() >= 2;
+      if (splits_last && (best != '\t' || best_fit >= 0.95 || score < 1)) break;
+    }
+    if (score <= best_fit) continue;
     best = letter;
-    best_fit = fit(rows);
+    best_fit = score;
     best_rows = std::move(rows);
   }
   return best;
@@ -98,18 +109,15 @@ bool has_tags(const Source& source, Place start, char separator) {
 
 }  // namespace
 
-Dialect find_dialect(const Source& source, Place start, const Values& options) {
-  Dialect dialect{.comments = options.is("comments", "no") ? Comments::none : Comments::all};
-  const auto given = std::ranges::find_if(
+Dialect find_dialect(const Source& source, const TableKind& kind, const Values& options) {
+  const Place start = after_skipped_lines(source, options);
+  Dialect dialect{.comments = options.is("comments", "no") ? Comments::none : Comments::all,
+                  .is_name = kind.is_name};
+  const auto* given = std::ranges::find_if(
       kSeparators, [&](Separator separator) { return options.is("separator", separator.name); });
-  if (given != kSeparators.end()) {
-    dialect.separator = given->letter;
-  } else {
-    const bool only_comments = try_sample(source, start, {' ', dialect.comments}).empty();
-    dialect.separator =
-        find_separator(source, start, only_comments ? Comments::spaced : dialect.comments);
-  }
-  if (!options.contains("comments") && has_tags(source, start, dialect.separator))
+  dialect.separator =
+      given != kSeparators.end() ? given->letter : find_separator(source, start, kind, dialect);
+  if (!options.contains("comments") && !kind.is_data && has_tags(source, start, dialect.separator))
     dialect.comments = Comments::spaced;
   return dialect;
 }

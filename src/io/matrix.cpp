@@ -4,15 +4,15 @@
 #include <unordered_set>
 
 #include "core/text.hpp"
+#include "io/network_table.hpp"
 #include "io/numbers.hpp"
-#include "io/table.hpp"
 #include "io/words.hpp"
 #include "netfray/table.hpp"
 
 namespace netfray::io {
 namespace {
 
-struct Entry {
+struct MatrixEntry {
   Node row;
   Node column;
   double value;
@@ -35,26 +35,25 @@ bool are_alike(std::string_view row, std::string_view column) {
 
 class MatrixReader {
  public:
-  MatrixReader(Builder& builder, const Layout& layout, bool labelled_rows)
+  MatrixReader(Builder& builder, const TextTable& table, bool labelled_rows)
       : builder_(builder),
         source_(builder.source()),
-        layout_(layout),
+        table_(table),
         labelled_rows_(labelled_rows),
-        first_(layout.first + (labelled_rows ? 1 : 0)),
-        columns_(std::max(layout.width, first_) - first_),
-        decimals_(source_, builder.options(), layout.dialect.separator) {}
+        first_(table.first + (labelled_rows ? 1 : 0)),
+        columns_(std::max(table.width, first_) - first_),
+        decimals_(source_, builder.options(), table.dialect.separator) {}
 
   void read() {
-    if (layout_.body.empty()) return;
-    for (const SampleRow& row : layout_.body) {
+    if (table_.sample.empty()) return;
+    for (const SampleRow& row : table_.sample) {
       for (std::size_t j = first_; j < row.cells.size(); ++j) decimals_.learn(row[j]);
     }
-    for (std::size_t j = 0; j < columns_ && layout_.header; ++j)
-      column_labels_.emplace_back(unguarded((*layout_.header)[first_ + j]));
-    Rows rows(source_, layout_.body[0].place, layout_.dialect);
-    while (rows.next()) read_row(rows);
+    for (std::size_t j = 0; j < columns_ && table_.header; ++j)
+      column_labels_.emplace_back(unguarded(table_.heading(first_ + j)));
+    for (RowReader rows = table_.rows_from(table_.data_place()); rows.next();) read_row(rows);
     check_labels(row_labels_, [&](std::size_t i) { return places_[i]; });
-    check_labels(column_labels_, [&](std::size_t) { return layout_.header->place; });
+    check_labels(column_labels_, [&](std::size_t) { return table_.header->place; });
     name_nodes();
 
     bool binary = true;
@@ -70,17 +69,16 @@ class MatrixReader {
   }
 
  private:
-  void read_row(const Rows& rows) {
+  void read_row(const RowReader& rows) {
     const std::vector<std::string_view>& cells = rows.cells();
     const Place place = rows.place();
-    if (cells.size() < layout_.width || !std::all_of(cells.begin() + layout_.width, cells.end(),
-                                                     [](auto cell) { return cell.empty(); })) {
+    if (!table_.fits(cells)) {
       source_.fail(place, "this row of the matrix has {}, but others have {}",
-                   counted(cells.size(), "cell"), layout_.width);
+                   counted(cells.size(), "cell"), table_.width);
     }
     const Node i = places_.size();
     places_.push_back(place);
-    if (labelled_rows_) row_labels_.emplace_back(unguarded(cells[layout_.first]));
+    if (labelled_rows_) row_labels_.emplace_back(unguarded(cells[table_.first]));
     for (Node j = 0; j < columns_; ++j) {
       const std::string_view cell = cells[first_ + j];
       if (cell.empty() || cell == "0" || (i == j && is_missing(cell))) continue;
@@ -110,7 +108,7 @@ class MatrixReader {
   // Whether the square part at the top left is symmetric, and not merely empty.
   bool starts_symmetric() const {
     const Count size = std::min<Count>(places_.size(), columns_);
-    const auto position = [](const Entry& entry) { return Edge{entry.row, entry.column}; };
+    const auto position = [](const MatrixEntry& entry) { return Edge{entry.row, entry.column}; };
     Count mirrored = 0;
     for (const auto [i, j, value] : entries_) {
       if (i >= size || j >= size || i == j) continue;
@@ -171,7 +169,7 @@ class MatrixReader {
 
   Builder& builder_;
   const Source& source_;
-  const Layout& layout_;
+  const TextTable& table_;
   bool labelled_rows_;
   std::size_t first_;
   std::size_t columns_;
@@ -179,15 +177,15 @@ class MatrixReader {
   List row_labels_;
   List column_labels_;
   std::vector<Place> places_;
-  std::vector<Entry> entries_;
+  std::vector<MatrixEntry> entries_;
   std::vector<Handle> row_nodes_;
   std::vector<Handle> column_nodes_;
 };
 
 }  // namespace
 
-void read_matrix(Builder& builder, const Layout& layout, bool labelled_rows) {
-  MatrixReader(builder, layout, labelled_rows).read();
+void read_matrix(Builder& builder, const TextTable& table, bool labelled_rows) {
+  MatrixReader(builder, table, labelled_rows).read();
 }
 
 }  // namespace netfray::io

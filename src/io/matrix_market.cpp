@@ -26,7 +26,7 @@ class MatrixMarketReader {
       source_.fail(size_place_, "a {} matrix must be square, not {} by {}", symmetry_, rows_,
                    columns_);
     name_nodes(comments.substr(0, size_place_ - source_.place(comments)));
-    if (symmetry_ == "general" && !two_mode_) builder_.set_matrix();
+    if (symmetry_ == "general" && !bipartite_) builder_.set_matrix();
     if (field_ != "pattern") builder_.set_weights("the matrix's values");
     if (field_ == "complex" && builder_.weighted())
       source_.fail(0, "complex values cannot be weights; leave out --weights");
@@ -41,7 +41,7 @@ class MatrixMarketReader {
                    source_.locate(size_place_));
     }
     for (Count i = 0; i < rows_; ++i) row(i);
-    for (Count j = 0; j < columns_ && two_mode_; ++j) column(j);
+    for (Count j = 0; j < columns_ && bipartite_; ++j) column(j);
     if (zeros_ > 0) builder_.note(counted(zeros_, "stored zero") + " read as no edge");
     if (stray_values_) builder_.note("values ignored, since the banner says pattern, not real");
   }
@@ -70,8 +70,8 @@ class MatrixMarketReader {
   }
 
   void name_nodes(std::string_view comments) {
-    two_mode_ = rows_ != columns_ || builder_.options().flag("bipartite");
-    if (two_mode_) {
+    bipartite_ = rows_ != columns_ || builder_.options().flag("bipartite");
+    if (bipartite_) {
       if (symmetry_ != "general")
         source_.fail(0, "--bipartite needs a general matrix, not a {} one", symmetry_);
       builder_.fact("bipartite", true);
@@ -94,11 +94,11 @@ class MatrixMarketReader {
   }
 
   Handle row(Count i) {
-    if (two_mode_) return builder_.node(fmt::format("{}{}", kRowPrefix, i + 1), size_place_);
+    if (bipartite_) return builder_.node(fmt::format("{}{}", kRowPrefix, i + 1), size_place_);
     return named_.empty() ? builder_.node(first_number_ + i) : named_[i];
   }
   Handle column(Count j) {
-    if (!two_mode_) return row(j);
+    if (!bipartite_) return row(j);
     return builder_.node(fmt::format("{}{}", kColumnPrefix, j + 1), size_place_);
   }
 
@@ -169,7 +169,7 @@ class MatrixMarketReader {
   Place size_place_ = 0;
   Count rows_ = 0;
   Count columns_ = 0;
-  bool two_mode_ = false;
+  bool bipartite_ = false;
   Count first_number_ = 1;
   std::vector<Handle> named_;
   Count entries_ = 0;

@@ -29,8 +29,6 @@ class Names {
   void prefetch(std::span<const std::string_view> names) const;
 
   Count size() const { return numbers_ + texts(); }
-  Count texts() const { return ends_.size() - 1; }
-  bool has_zero() const { return !present_.empty() && present_[0] % 2 == 1; }
 
   /// Gives 12.0 the name 12, if all names are whole numbers. Says whether any was changed.
   bool respell_reals();
@@ -56,6 +54,7 @@ class Names {
     Handle handle = 0;  ///< 0 where the slot is free
   };
 
+  Count texts() const { return ends_.size() - 1; }
   Handle add_text(std::string_view name);
   void grow_slots();
   std::string_view text(Count index) const {

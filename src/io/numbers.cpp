@@ -85,4 +85,11 @@ std::optional<double> Decimals::read(std::string_view cell, Place place) {
                in_quotes(cell), *point, with_mark(cell, ',').value_or(0));
 }
 
+std::optional<double> Decimals::read_ungrouped(std::string_view cell) {
+  if (mark_ == 0 && has(cell, ".")) mark_ = '.';
+  if (mark_ == 0 && has(cell, ",") && (separator_ == ';' || separator_ == '\t')) mark_ = ',';
+  if (mark_ != ',') return parse_number(cell);
+  return has(cell, ".") ? std::nullopt : with_mark(cell, ',');
+}
+
 }  // namespace netfray::io

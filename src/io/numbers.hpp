@@ -18,7 +18,7 @@ bool is_missing(std::string_view cell);
 /// Whether the text begins with what a spreadsheet shows for a failed formula, such as #REF!.
 bool is_sheet_error(std::string_view text);
 
-/// Reads a table's weights, which may have a decimal comma or a mark between thousands.
+/// Reads a table's numbers, which may have a decimal comma or a mark between thousands.
 class Decimals {
  public:
   Decimals(const Source& source, const Values& options, char separator);
@@ -28,6 +28,10 @@ class Decimals {
 
   /// Nothing if the cell is no number. Refuses one such as 1,234 that could be two.
   std::optional<double> read(std::string_view cell, Place place);
+
+  /// For numbers that never have their thousands marked. Nothing if the cell is no number, or has
+  /// another mark than those before it. Only tabs and semicolons allow a comma.
+  std::optional<double> read_ungrouped(std::string_view cell);
 
  private:
   const Source& source_;

@@ -8,16 +8,12 @@
 #include "io/formats.hpp"
 #include "io/table.hpp"
 #include "io/words.hpp"
-#include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/table.hpp"
 
 namespace netfray {
 namespace io {
 namespace {
-
-// With this separator a line is one cell, which may be quoted.
-constexpr char kWholeLine = '\0';
 
 class OrderReader {
  public:
@@ -27,19 +23,19 @@ class OrderReader {
   }
 
   std::vector<Count> read() {
-    std::string_view text = source_.text();
-    std::string_view line = take_content(text, "");
-    while (is_comment(line)) line = take_content(text, "");
-    if (line.empty()) source_.fail("the order is empty; give one {} a line", what());
-    const Place start = source_.place(line);
-    const bool has_header = find_header(line, start);
+    const TableKind kind{[&](const SampleRow& row) { return is_header(row); },
+                         [&](const SampleRow& row) { return is_entry(row); },
+                         [&](std::string_view name) { return find(name).has_value(); }, !links_};
+    // What looks like a title, or like a header of unknown words, may be a misspelt name.
+    const TextTable table = open_table(source_, kind, {{"skip_lines", 0.0}});
+    if (!table.header && table.sample.empty())
+      source_.fail("the order is empty; give one {} a line", what());
+    const std::optional<Ends> named = table.header ? named_columns(*table.header) : std::nullopt;
+    if (named) columns_ = *named, width_ = table.header->cells.size();
 
-    Rows rows(source_, start, {separator_, Comments::none});
-    if (has_header) rows.next();
     std::vector<Count> order;
     std::unordered_map<Count, Place> places;
-    while (rows.next()) {
-      if (is_comment(trimmed(rows.line()))) continue;
+    for (RowReader rows = table.rows_from(named ? table.data_place() : 0); rows.next();) {
       order.push_back(links_ ? link(rows) : node(rows, columns_[0]));
       if (const auto [earlier, is_new] = places.emplace(order.back(), rows.place()); !is_new) {
         source_.fail(rows.place(), "{} is already on {}; list each once", in_quotes(rows.line()),
@@ -70,46 +66,19 @@ class OrderReader {
     return node;
   }
 
-  // A line that begins with # is a comment unless it begins with a node's name.
-  bool is_comment(std::string_view line) const {
-    if (!line.starts_with('#') && !line.starts_with('%')) return false;
-    return !find(line) && !find(trimmed(line.substr(0, line.find_first_of(",;\t")))) &&
-           !(links_ && find(take_word(line)));
-  }
+  bool is_entry(const SampleRow& row) const { return find(row[0]) && (!links_ || find(row[1])); }
 
-  // Sets the separator and the columns from the first line, and says whether it is a header.
-  bool find_header(std::string_view line, Place start) {
+  bool is_header(const SampleRow& row) const {
+    // netfray's own lists have a header, even if a node has the same name.
+    const std::string_view line = trimmed(row.line);
     const bool is_csv = lowercase(source_.name()).ends_with(".csv");
-    std::optional<char> splitting;
-    for (const char separator : {kWholeLine, '\t', ';', ',', ' '}) {
-      SampleRow row;
-      try {
-        const std::vector<SampleRow> rows =
-            take_sample(source_, start, {separator, Comments::none}, 1);
-        if (!rows.empty()) row = rows[0];
-      } catch (const InputError&) {
-        continue;
-      }
-      separator_ = separator;
-      const bool known = find(row[0]) && (!links_ || find(row[1]));
-      const std::optional<Ends> named = links_ ? named_ends(row) : node_column(row);
-      // netfray's own lists have a header, even if a node has the same name.
-      const bool own = line.ends_with(",efficiency_drop") ||
-                       (is_csv && is_one_of(line, {"node", "source,target"}));
-      if (named && (!known || own)) {
-        columns_ = *named;
-        if (separator == kWholeLine) separator_ = ',';
-        width_ = row.cells.size();
-        return true;
-      }
-      if (known) return false;
-      if (!splitting && row.cells.size() > 1 && links_) splitting = separator;
-    }
-    separator_ = splitting.value_or(kWholeLine);
-    return false;
+    const bool own = line.ends_with(",efficiency_drop") ||
+                     (is_csv && is_one_of(line, {"node", "source,target"}));
+    return named_columns(row) && (own || !is_entry(row));
   }
 
-  static std::optional<Ends> node_column(const SampleRow& row) {
+  std::optional<Ends> named_columns(const SampleRow& row) const {
+    if (links_) return named_ends(row);
     for (const std::string_view name : {"node", "nodes", "name", "id", "vertex", "label", "x"}) {
       const std::size_t at = std::ranges::find(row.cells, name, lowercase) - row.cells.begin();
       if (at < row.cells.size()) return Ends{at, at};
@@ -117,11 +86,10 @@ class OrderReader {
     return std::nullopt;
   }
 
-  Node node(const Rows& rows, std::size_t column) const {
+  Node node(const RowReader& rows, std::size_t column) const {
     const std::vector<std::string_view>& cells = rows.cells();
-    const std::size_t width = width_.value_or(links_ ? 2 : 1);
     const auto filled = std::ranges::count_if(cells, [](auto cell) { return !cell.empty(); });
-    if (column >= cells.size() || std::cmp_greater(filled, width)) {
+    if (column >= cells.size() || std::cmp_greater(filled, width_)) {
       source_.fail(rows.place(), "{} should be one {}; a table of more columns needs the header {}",
                    in_quotes(rows.line()), what(), links_ ? "source,target" : "node");
     }
@@ -133,7 +101,7 @@ class OrderReader {
     return *found;
   }
 
-  Count link(const Rows& rows) const {
+  Count link(const RowReader& rows) const {
     const Node u = node(rows, columns_[0]);
     const Node v = node(rows, columns_[1]);
     const Edge edge{std::min(u, v), std::max(u, v)};
@@ -150,9 +118,8 @@ class OrderReader {
   const Network& network_;
   bool links_;
   std::unordered_map<std::string_view, Node> nodes_;
-  char separator_ = kWholeLine;
   Ends columns_{0, 1};
-  std::optional<std::size_t> width_;
+  std::size_t width_ = links_ ? 2 : 1;
 };
 
 }  // namespace

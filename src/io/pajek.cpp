@@ -143,7 +143,7 @@ class PajekReader {
       builder_.edge(u, vertex(word.substr(word[0] == '-' ? 1 : 0)), 1.0, source_.place(line_));
   }
 
-  // The rows of a two-mode matrix are the first mode, and its columns the second.
+  // The rows of a bipartite matrix are the first mode, and its columns the second.
   void read_matrix(Place place) {
     const Count rows = first_mode_ > 0 ? first_mode_ : handles_.size();
     const Count columns = handles_.size() - first_mode_;

@@ -3,39 +3,23 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <unordered_set>
 
 #include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
-namespace {
 
-std::unordered_set<std::string_view> values_of(Sample rows, std::size_t column) {
-  std::unordered_set<std::string_view> values;
-  for (const SampleRow& row : rows) {
-    if (!row[column].empty()) values.insert(row[column]);
-  }
-  return values;
+std::size_t SampleRow::filled() const { return cells.size() - std::ranges::count(cells, ""); }
+
+std::size_t SampleRow::numbers() const {
+  return std::ranges::count_if(cells, [](auto& cell) { return loose_number(cell).has_value(); });
 }
 
-template <class Cell>
-bool counts(std::size_t size, const Cell& cell) {
-  const std::optional<Count> first = size > 0 ? parse_count(cell(0)) : std::nullopt;
-  if (!first || *first > 1) return false;
-  for (std::size_t i = 1; i < size; ++i) {
-    if (parse_count(cell(i)) != *first + i) return false;
-  }
-  return true;
-}
-
-}  // namespace
-
-std::vector<SampleRow> take_sample(const Source& source, Place start, Dialect dialect,
+std::vector<SampleRow> take_sample(const Source& source, Place start, const Dialect& dialect,
                                    std::size_t most) {
   constexpr std::size_t kMostCells = 100'000;
   std::vector<SampleRow> sample;
-  Rows rows(source, start, dialect);
+  RowReader rows(source, start, dialect);
   for (std::size_t cells = 0;
        sample.size() < most && (cells < kMostCells || sample.size() < 4) && rows.next();) {
     sample.push_back({rows.place(), rows.line(), {rows.cells().begin(), rows.cells().end()}});
@@ -53,52 +37,25 @@ std::size_t usual_width(Sample rows) {
   return usual;
 }
 
-bool is_numeric(Sample rows, std::size_t column) {
-  bool any = false;
+ColumnContents contents(Sample rows, std::size_t column) {
+  ColumnContents found;
+  std::vector<std::string> cells;
   for (const SampleRow& row : rows) {
-    const bool number = loose_number(row[column]).has_value();
-    if (!number && !row[column].empty() && !is_missing(row[column])) return false;
-    any |= number;
+    if (cells.emplace_back(row[column]).empty()) continue;
+    found.values.insert(row[column]);
+    const std::optional<double> value = loose_number(row[column]);
+    if (value || !is_missing(row[column])) ++(value ? found.numbers : found.words);
+    found.fractions |= value && *value != std::floor(*value);
   }
-  return any;
-}
-
-bool is_mostly_numeric(Sample rows, std::size_t column) {
-  std::ptrdiff_t lead = 0;
-  for (const SampleRow& row : rows) {
-    if (!row[column].empty() && !is_missing(row[column]))
-      lead += loose_number(row[column]) ? 1 : -1;
-  }
-  return lead > 0;
-}
-
-bool is_text(Sample rows, std::size_t column) {
-  return !is_blank(rows, column) && std::ranges::none_of(rows, [&](const SampleRow& row) {
-    return loose_number(row[column]).has_value();
-  });
-}
-
-bool is_blank(Sample rows, std::size_t column) {
-  return std::ranges::all_of(rows, [&](const SampleRow& row) { return row[column].empty(); });
-}
-
-bool is_distinct(Sample rows, std::size_t column) {
-  return values_of(rows, column).size() == rows.size();
-}
-
-bool has_fractions(Sample rows, std::size_t column) {
-  return std::ranges::any_of(rows, [&](const SampleRow& row) {
-    const double value = loose_number(row[column]).value_or(0);
-    return value != std::floor(value);
-  });
-}
-
-bool is_serial(Sample rows, std::size_t column) {
-  return counts(rows.size(), [&](std::size_t i) { return rows[i][column]; });
+  found.distinct = found.values.size() == rows.size();
+  found.serial = is_serial(cells);
+  return found;
 }
 
 bool is_serial(std::span<const std::string> cells) {
-  return counts(cells.size(), [&](std::size_t i) { return std::string_view(cells[i]); });
+  Count next = !cells.empty() && parse_count(cells[0]) == 1 ? 1 : 0;
+  const auto counts = [&](const std::string& cell) { return parse_count(cell) == next++; };
+  return !cells.empty() && std::ranges::all_of(cells, counts);
 }
 
 bool occurs(std::string_view cell, Sample rows, std::size_t first, std::size_t second) {
@@ -108,8 +65,8 @@ bool occurs(std::string_view cell, Sample rows, std::size_t first, std::size_t s
 }
 
 Overlap overlap(Sample rows, std::size_t first, std::size_t second) {
-  const auto left = values_of(rows, first);
-  const auto right = values_of(rows, second);
+  const auto left = contents(rows, first).values;
+  const auto right = contents(rows, second).values;
   const std::size_t shared =
       std::ranges::count_if(left, [&](std::string_view value) { return right.contains(value); });
   const std::size_t all = std::max<std::size_t>(left.size() + right.size() - shared, 1);

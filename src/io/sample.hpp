@@ -3,9 +3,10 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
-#include "io/rows.hpp"
+#include "io/row_reader.hpp"
 
 namespace netfray::io {
 
@@ -18,29 +19,39 @@ struct SampleRow {
   std::string_view operator[](std::size_t column) const {
     return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
   }
+  Place end() const { return place + line.size(); }
+  std::size_t filled() const;   ///< the cells that are not blank
+  std::size_t numbers() const;  ///< those that are numbers, under either decimal mark
 };
 
-/// The first rows of a table, from which its layout is told.
+/// The first rows of a table, from which all that is guessed of it is told.
 using Sample = std::span<const SampleRow>;
 
 /// Up to `most` rows; fewer if they are very wide.
-std::vector<SampleRow> take_sample(const Source& source, Place start, Dialect dialect,
+std::vector<SampleRow> take_sample(const Source& source, Place start, const Dialect& dialect,
                                    std::size_t most);
 
 /// The number of cells that most rows have.
 std::size_t usual_width(Sample rows);
 
-/// Whether the column has numbers, and nothing else but blanks and NAs.
-bool is_numeric(Sample rows, std::size_t column);
-/// One odd cell does not change what a column is for; it is refused on its own line.
-bool is_mostly_numeric(Sample rows, std::size_t column);
-bool is_text(Sample rows, std::size_t column);  ///< it has cells, and none is a number
-bool is_blank(Sample rows, std::size_t column);
-bool is_distinct(Sample rows, std::size_t column);
-bool has_fractions(Sample rows, std::size_t column);
+/// What a column of the sample holds.
+struct ColumnContents {
+  std::unordered_set<std::string_view> values{};  ///< but for the blank
+  std::size_t numbers = 0;
+  std::size_t words = 0;  ///< NA and the like are neither
+  bool fractions = false;
+  bool distinct = false;
+  bool serial = false;  ///< it counts the rows
 
-/// Whether the column counts the rows, from 0 or from 1.
-bool is_serial(Sample rows, std::size_t column);
+  bool blank() const { return values.empty(); }
+  bool numeric() const { return numbers > 0 && words == 0; }
+  /// One odd cell does not change what a column is for; it is refused on its own line.
+  bool mostly_numeric() const { return numbers > words; }
+  bool text() const { return numbers == 0 && !blank(); }
+};
+ColumnContents contents(Sample rows, std::size_t column);
+
+/// Whether the cells count up from 0 or from 1.
 bool is_serial(std::span<const std::string> cells);
 
 /// Whether the cell's text is in either column.

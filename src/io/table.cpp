@@ -1,148 +1,251 @@
-// Tells an edge list from a dense matrix.
-
 #include "io/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
-#include "io/formats.hpp"
 #include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
 namespace {
 
-// Few edge lists have more columns of numbers than this.
-constexpr std::size_t kWidestEdgeList = 8;
+constexpr std::size_t kSampleRows = 2000;
+constexpr std::size_t kMostTitleRows = 30;
 
-// The cells right of the row labels, if there are any.
-struct Block {
-  Sample rows;
-  std::size_t first;
-  std::size_t columns;
-
-  double at(std::size_t i, std::size_t j) const {
-    return loose_number(rows[i][first + j]).value_or(0);
-  }
-  template <class Test>
-  bool all(const Test& test) const {
-    for (std::size_t i = 0; i < rows.size(); ++i) {
-      for (std::size_t j = 0; j < columns; ++j) {
-        if (!test(i, j)) return false;
-      }
-    }
-    return true;
-  }
-
-  // A stray cell or two are left for the matrix's reader to refuse.
-  bool is_numeric() const {
-    std::size_t strays = 0;
-    return all([&](std::size_t i, std::size_t j) {
-      const std::string_view cell = rows[i][first + j];
-      return cell.empty() || loose_number(cell) || is_missing(cell) ||
-             is_one_of(cell, {"TRUE", "FALSE", "True", "False"}) ||
-             (columns > 3 && 4 * ++strays <= rows.size());
-    });
-  }
-  bool is_binary() const {
-    return all([&](std::size_t i, std::size_t j) { return at(i, j) == 0 || at(i, j) == 1; });
-  }
-  bool is_symmetric() const {
-    return all(
-        [&](std::size_t i, std::size_t j) { return j >= rows.size() || at(i, j) == at(j, i); });
-  }
-  bool has_zero_diagonal() const {
-    return all([&](std::size_t i, std::size_t j) { return i != j || at(i, j) == 0; });
-  }
-  bool has_fractional_ends() const {
-    return has_fractions(rows, first) || has_fractions(rows, first + 1);
-  }
-  // As edges, many of the rows would be loops at a node 0.
-  bool has_zero_ends() const {
-    std::size_t zeros = 0;
-    for (const SampleRow& row : rows)
-      zeros += loose_number(row[first]) == 0 && loose_number(row[first + 1]) == 0 ? 1 : 0;
-    return zeros >= 2 && 4 * zeros >= rows.size();
-  }
-};
-
-bool has_row_labels(const Layout& layout) {
-  if (layout.header && labels_match(*layout.header, layout.body, layout.first)) return true;
-  if (layout.indexed || is_text(layout.body, layout.first)) return true;
-  // A first column that counts the rows of a symmetric matrix.
-  const Block rest{layout.body, layout.first + 1, layout.body.size()};
-  return rest.columns > 3 && layout.width == rest.first + rest.columns &&
-         is_serial(layout.body, layout.first) && rest.is_numeric() && rest.is_symmetric();
+// Whether the row's cells in these columns are nowhere among those below it.
+bool is_foreign(const SampleRow& row, Sample below, Ends ends = {0, 1}) {
+  return !occurs(row[ends[0]], below, ends[0], ends[1]) &&
+         !occurs(row[ends[1]], below, ends[0], ends[1]);
 }
 
-Count count_rows(const Source& source, const Layout& layout, Count most) {
-  Rows rows(source, layout.body[0].place, layout.dialect);
-  Count count = 0;
-  while (count < most && rows.next()) ++count;
-  return count;
+// R names every column but the first, which holds the names of the rows.
+bool lacks_corner(const SampleRow& row, Sample below) {
+  const std::size_t width = usual_width(below);
+  if (row.cells.size() + 1 != width || width < 3 || !contents(below, 0).distinct) return false;
+  SampleRow shifted = row;
+  shifted.cells.emplace(shifted.cells.begin());
+  if (labels_match(shifted, below, 0)) return true;
+  if (row.numbers() > 0) return is_serial(row.cells) && (width > 3 || row.line.starts_with('\t'));
+  if (below[0].line.starts_with('"') && row.line.starts_with('"')) return is_foreign(row, below);
+  if (contents(below, 0).text()) return contents(below, 1).numeric();
+  return contents(below, 0).serial && !contents(below, 2).fractions &&
+         (named_ends(row) || paired_ends(row) || width > 4);
 }
 
-bool is_matrix(const Source& source, const Layout& layout) {
-  if (layout.body.empty() || layout.preamble.own || layout.preamble.konect) return false;
-  if (layout.header && named_ends(*layout.header)) return false;
-  const bool labelled = has_row_labels(layout);
-  const std::size_t first = layout.first + (labelled ? 1 : 0);
-  if (layout.width < first + 2) return false;
-  const Block block{layout.body, first, layout.width - first};
-  if (layout.header && labels_match(*layout.header, layout.body, layout.first)) return true;
-  if (!block.is_numeric()) return false;
+bool has_words_over_numbers(const SampleRow& row, Sample below) {
+  if (row.numbers() > 0) return false;
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    if (!row[column].empty() && !is_missing(row[column]) &&
+        contents(below, column).mostly_numeric())
+      return true;
+  }
+  return false;
+}
 
-  const Count columns = block.columns;
-  const Count rows = count_rows(source, layout, std::max<Count>(columns + 1, 4));
-  const bool named_rows = is_text(layout.body, layout.first);
-  if (columns == 2) return named_rows && layout.indexed && is_distinct(layout.body, layout.first);
-  if (named_rows) {
-    if (!is_distinct(layout.body, layout.first)) return false;
-    if (layout.indexed || rows == columns) return true;
-  } else if (rows == columns) {
-    if (columns > kWidestEdgeList || block.has_fractional_ends()) return true;
-    const bool shaped = block.is_symmetric() || block.has_zero_diagonal() || block.is_binary();
-    if (shaped && (columns > 3 || layout.header)) return true;
-    if (layout.header && paired_ends(*layout.header)) return false;
-  } else if (block.is_binary() && std::max(rows, columns) > 3) {
-    return true;
-  } else if ((layout.header && paired_ends(*layout.header)) ||
-             (columns <= kWidestEdgeList && !block.has_fractional_ends() &&
-              !block.has_zero_ends())) {
+// The first row of a symmetric matrix equals its first column too, and may begin with a NaN.
+bool is_matrix_header(const SampleRow& row, Sample below, std::size_t first) {
+  if (loose_number(row[first]) || is_missing(row[first]) || row.cells.size() < first + 3)
     return false;
+  for (const std::string& cell : row.cells) {
+    const double value = loose_number(cell).value_or(0);
+    if (value != std::floor(value)) return false;
   }
-  refuse_ambiguous(
-      source, layout,
-      rows == columns
-          ? fmt::format("a {0} x {0} table of numbers may be a matrix or an edge list", rows)
-          : fmt::format("this table of {} columns of numbers is neither a square "
-                        "matrix nor plainly an edge list",
-                        columns),
-      "give --format matrix, or --format edge_list, or the ends' columns, as in "
-      "--columns 1,2");
+  return labels_match(row, below, first) ||
+         (row[first].empty() && row.filled() > 1 && contents(below, first).distinct);
+}
+
+// "u v" or "node1 node2", unless the nodes go on in the same way: n1 n2, n3 n4.
+bool is_paired_header(const SampleRow& row, Sample below) {
+  const std::optional<Ends> ends = paired_ends(row);
+  if (!ends || !is_foreign(row, below, *ends)) return false;
+  const std::string_view name = row[(*ends)[0]];
+  const std::string_view next = below[0][(*ends)[0]];
+  return name.size() == 1 ? next.size() > 1 : !next.starts_with(name.substr(0, name.size() - 1));
+}
+
+// Whether the rows are a whole matrix with an empty diagonal, which leaves one above them over.
+bool is_hollow_square(Sample rows, std::size_t width, bool symmetric) {
+  if (rows.size() != width || width < 3) return false;
+  for (std::size_t i = 0; i < width; ++i) {
+    if (loose_number(rows[i][i]) != 0) return false;
+    for (std::size_t j = 0; j < i && symmetric; ++j) {
+      if (rows[i][j] != rows[j][i]) return false;
+    }
+  }
+  return true;
+}
+
+// pandas numbers the columns of a table that has no names for them, and ids may head a matrix.
+bool is_column_numbers(const SampleRow& row, Sample below) {
+  const std::size_t width = row.cells.size();
+  if (!is_serial(row.cells)) return is_hollow_square(below, width, true);
+  if (contents(below, 0).text() && contents(below, 1).text()) return row[0] == "0";
+  return width > 4 ? below.size() + 1 != width : is_hollow_square(below, width, false);
+}
+
+// 0, 1, 2 over numbered rows, or over weights that all have decimals, may be a header or data.
+bool may_be_column_numbers(const SampleRow& row, Sample below) {
+  if (row.cells.size() < 3 || below.size() < 4 || row[0] != "0" || !is_serial(row.cells))
+    return false;
+  return labels_match(row, below, 0) ||
+         std::ranges::all_of(below, [](const SampleRow& other) { return has(other[2], "."); });
+}
+
+bool looks_like_title(const SampleRow& row, Sample below) {
+  if (row.filled() == 1)
+    return usual_width(below) > 1 && below.back().filled() + below[0].filled() > 2 &&
+           (row.cells.size() == 1 || row.numbers() == 0);
+  if (loose_number(row[0]) || !is_foreign(row, below) || lacks_corner(row, below)) return false;
+  if (const Sample rest = below.subspan(1); !rest.empty()) {
+    const SampleRow& next = below[0];
+    if (lacks_corner(next, rest) || is_matrix_header(next, rest, 0) ||
+        is_paired_header(next, rest) ||
+        (has_words_over_numbers(next, rest) && is_foreign(next, rest)))
+      return true;
+  }
+  if (row.cells.size() == usual_width(below) || named_ends(row)) return false;
+  // Among named nodes, a row of another width may be an edge whose names have spaces.
+  return contents(below.subspan(below.size() / 2), 0).numeric();
+}
+
+bool looks_like_header(const SampleRow& row, Sample below, std::size_t first) {
+  if (below.empty()) return false;
+  if (is_one_of(lowercase(row[first]), {"id", "name", "node"}) && row.numbers() == 0 &&
+      is_foreign(row, below))
+    return true;
+  return is_paired_header(row, below) || is_matrix_header(row, below, first) ||
+         lacks_corner(row, below) || is_column_numbers(row, below) ||
+         (has_words_over_numbers(row, below) && is_foreign(row, below));
+}
+
+// Where the kind can tell its data, any other row without numbers is a title or the header. It is
+// the header if it names the columns, or has a word for each, or for all but one.
+bool is_title(const TableKind& kind, const SampleRow& row, Sample below) {
+  if (!kind.is_data) return looks_like_title(row, below);
+  if (kind.is_data(row) || kind.is_header(row) || row.numbers() > 0) return false;
+  return below[0].numbers() == 0 || row.filled() > below[0].cells.size() ||
+         row.filled() + 1 < below[0].filled();
+}
+
+bool is_header(const TableKind& kind, const SampleRow& row, Sample below, std::size_t first) {
+  if (kind.is_header(row)) return true;
+  return kind.is_data ? !kind.is_data(row) && row.numbers() == 0
+                      : looks_like_header(row, below, first);
+}
+
+std::size_t count_titles(const TableKind& kind, Sample rows) {
+  const std::size_t most = std::min(rows.size(), kMostTitleRows);
+  const std::size_t width = usual_width(rows);
+  for (std::size_t i = 0; i < most && !(kind.is_data && kind.is_data(rows[i])); ++i) {
+    if (kind.is_header(rows[i]) && rows[i].cells.size() <= width &&
+        std::ranges::all_of(rows.first(i), [&](const SampleRow& row) {
+          return !loose_number(row[0]) && is_foreign(row, rows.subspan(i + 1));
+        })) {
+      return i;
+    }
+  }
+  std::size_t titles = 0;
+  while (titles + 1 < most && is_title(kind, rows[titles], rows.subspan(titles + 1))) ++titles;
+  return titles;
+}
+
+bool asks_by_name(const Values& options, const SampleRow& row) {
+  if (options.contains("columns")) {
+    for (const std::string& column : options.list("columns")) {
+      if (!parse_count(column)) return true;
+    }
+  }
+  return options.contains("weight_column") && !parse_count(options.text("weight_column")) &&
+         !row.cells.back().starts_with('{');
+}
+
+std::optional<SampleRow> commented_header(const TextTable& table, std::string_view comment,
+                                          const Values& options) {
+  if (comment.empty() || has(comment, "\"")) return std::nullopt;
+  const std::vector<SampleRow> rows = take_sample(table.source, table.source.place(comment),
+                                                  {table.dialect.separator, Comments::none}, 1);
+  if (rows.empty() || rows[0].place >= table.data_place() || rows[0].numbers() > 0 ||
+      rows[0].cells.size() != usual_width(table.sample) ||
+      !(named_ends(rows[0]) || paired_ends(rows[0]) || asks_by_name(options, rows[0]))) {
+    return std::nullopt;
+  }
+  return rows[0];
+}
+
+void take_header(TextTable& table, const TableKind& kind, const Values& options) {
+  const SampleRow& row = table.sample[0];
+  const Sample below = Sample(table.sample).subspan(1);
+  if (!options.is("header", "yes") && !is_header(kind, row, below, table.first)) {
+    if (kind.is_data) return;
+    if (may_be_column_numbers(row, below))
+      table.refuse("the first row may be data, or the numbers of the columns", kHeaderRemedy);
+    table.header = commented_header(table, kind.comment, options);
+    if (table.header || !asks_by_name(options, row)) return;
+  }
+  table.header = row;
+  if (!kind.is_data && lacks_corner(row, below))
+    table.header->cells.emplace(table.header->cells.begin());
+  table.sample.erase(table.sample.begin());
+  table.indexed = is_one_of(lowercase(table.heading(table.first)),
+                            {"", "unnamed: 0", "index", "...1", "row.names"}) &&
+                  !contents(table.sample, table.first).blank();
 }
 
 }  // namespace
 
-void refuse_ambiguous(const Source& source, const Layout& layout, std::string_view doubt,
-                      std::string_view remedy) {
-  const SampleRow& row = layout.header ? *layout.header : layout.body[0];
-  source.fail(row.place, "{}. The first row is {}; {}", doubt, in_quotes(row.line), remedy);
+bool labels_match(const SampleRow& header, Sample rows, std::size_t first) {
+  std::vector<std::string_view> labels(
+      header.cells.begin() + std::min(first + 1, header.cells.size()), header.cells.end());
+  std::erase(labels, "");
+  if (labels.size() < 2 || rows.empty() || rows.size() > labels.size()) return false;
+  // Labels may repeat, as an atlas's do for the two halves of a brain.
+  const bool in_order = std::ranges::equal(std::span(labels).first(rows.size()), rows, {}, {},
+                                           [&](const SampleRow& row) { return row[first]; });
+  std::ranges::sort(labels);
+  return ((in_order && contents(rows, first).text()) || contents(rows, first).distinct) &&
+         std::ranges::all_of(rows, [&](const SampleRow& row) {
+           const std::string_view cell = row[first + 1];
+           return std::ranges::binary_search(labels, row[first]) &&
+                  (cell.empty() || loose_number(cell) || is_missing(cell));
+         });
 }
 
-void read_table(Builder& builder) {
-  const Values& options = builder.options();
-  const Layout layout = find_layout(builder);
-  const bool by_columns = options.contains("columns") || options.contains("weight_column");
-  if (options.is("format", "matrix") && by_columns)
-    builder.source().fail("a matrix has no --columns or --weight-column; leave them out");
-  const bool matrix =
-      options.is("format", "matrix") ||
-      (!options.is("format", "edge_list") && !by_columns && is_matrix(builder.source(), layout));
-  builder.fact("format", matrix ? "matrix" : "edge_list");
-  builder.fact("header", layout.header.has_value());
-  if (matrix) return read_matrix(builder, layout, has_row_labels(layout));
-  read_edge_list(builder, layout);
+Place after_skipped_lines(const Source& source, const Values& options) {
+  std::string_view text = source.text();
+  Count lines = options.contains("skip_lines") ? options.count("skip_lines") : 0;
+  for (; lines > 0 && !text.empty(); --lines) take_line(text);
+  return source.place(text);
+}
+
+TextTable open_table(const Source& source, const TableKind& kind, const Values& options) {
+  TextTable table{source, find_dialect(source, kind, options)};
+  std::vector<SampleRow>& rows = table.sample;
+  rows = take_sample(source, after_skipped_lines(source, options), table.dialect, kSampleRows);
+  if (rows.empty()) return table;
+
+  if (!options.contains("skip_lines") && !options.is("header", "no")) {
+    table.titles.assign(rows.begin(), rows.begin() + count_titles(kind, rows));
+    rows.erase(rows.begin(), rows.begin() + table.titles.size());
+  }
+  while (contents(rows, table.first).blank()) ++table.first;
+  if (!options.is("header", "no")) take_header(table, kind, options);
+
+  table.width = std::max(usual_width(rows), table.header ? table.header->cells.size() : 0);
+  while (table.width > table.first + 2 && contents(rows, table.width - 1).blank() &&
+         table.heading(table.width - 1).empty())
+    --table.width;
+  return table;
+}
+
+bool TextTable::fits(std::span<const std::string_view> cells) const {
+  return cells.size() >= width &&
+         std::ranges::all_of(cells.subspan(width), &std::string_view::empty);
+}
+
+void TextTable::refuse(std::string_view doubt, std::string_view remedy) const {
+  const SampleRow& row = header ? *header : sample[0];
+  source.fail(row.place, "{}. The first row is {}; {}", doubt, in_quotes(row.line), remedy);
 }
 
 }  // namespace netfray::io

@@ -1,76 +1,65 @@
 #pragma once
 
-// Edge lists and dense matrices are both tables. dialect.cpp finds the separator, layout.cpp the
-// title and header, table.cpp the kind of table, and columns.cpp the columns of an edge list.
+// The one reader of tables of unknown make. It finds the separator, comments, title and header,
+// and leaves what the cells mean to its caller.
 
 #include <array>
 #include <optional>
-#include <string>
-#include <vector>
 
-#include "io/builder.hpp"
 #include "io/sample.hpp"
+#include "netfray/parameters.hpp"
 
 namespace netfray::io {
 
-/// What the comments above a table say of it.
-struct Preamble {
-  bool own = false;     ///< netfray wrote it
-  bool konect = false;  ///< so the columns are the two ends, the weight and the time
-  bool directed = false;
-  bool two_mode = false;
-  bool dynamic = false;  ///< its rows add and remove edges
-  std::optional<Count> nodes{};
-  std::optional<std::array<Count, 2>> sides{};  ///< the nodes of each mode
-  std::optional<Count> edges{};
-  Place counts_place = 0;
-  std::string_view last{};  ///< the last comment, which may name the columns
+/// What a caller knows of its table beforehand. The rest is guessed.
+struct TableKind {
+  std::function<bool(const SampleRow&)> is_header;  ///< by the names that it gives the columns
+  std::function<bool(const SampleRow&)> is_data{};  ///< unset if any cells could be data
+  IsName is_name = no_name;
+  bool one_column = false;     ///< a whole line may be one cell
+  std::string_view comment{};  ///< may be the header, as in "# source target weight"
 };
 
-struct Layout {
-  Preamble preamble{};
+struct TextTable {
+  const Source& source;
   Dialect dialect{};
-  std::optional<SampleRow> header{};  ///< its cells line up with those of the body
-  std::vector<SampleRow> body{};      ///< the first rows
+  std::vector<SampleRow> titles{};    ///< the rows above the header, or else above the data
+  std::optional<SampleRow> header{};  ///< its cells line up with those of the data
+  std::vector<SampleRow> sample{};    ///< the first rows of data
   std::size_t first = 0;              ///< columns before this one are blank
   std::size_t width = 0;              ///< and so are those from this one on
   bool indexed = false;               ///< the header leaves the first column unnamed
+
+  Place data_place() const { return sample.empty() ? source.text().size() : sample[0].place; }
+  RowReader rows_from(Place start) const { return {source, start, dialect}; }
+  std::string_view heading(std::size_t column) const { return header ? (*header)[column] : ""; }
+
+  /// Whether a row has the table's width, but for the blanks that a spreadsheet pads it with.
+  bool fits(std::span<const std::string_view> cells) const;
+
+  /// Refuses a table that can be read in two ways, and shows its first row.
+  [[noreturn]] void refuse(std::string_view doubt, std::string_view remedy) const;
 };
 
+inline constexpr std::string_view kHeaderRemedy =
+    "give --header yes if it is a header, else --header no";
+
+/// Follows the options separator, comments, header and skip_lines, where they are given.
+TextTable open_table(const Source& source, const TableKind& kind, const Values& options = {});
+
+Place after_skipped_lines(const Source& source, const Values& options);
+Dialect find_dialect(const Source& source, const TableKind& kind, const Values& options);
+
+/// The columns that hold the two ends of an edge.
 using Ends = std::array<std::size_t, 2>;
 
-struct Columns {
-  Ends ends{};
-  bool guessed = false;  ///< neither the user nor a header named them
-  std::optional<std::size_t> weight{};
-  std::string weight_key{};  ///< if the weight's cell is one of NetworkX's dictionaries
-};
-
-Dialect find_dialect(const Source& source, Place start, const Values& options);
-Layout find_layout(Builder& builder);
-
-/// The columns that a header calls source and target, from and to, and so on.
+/// Those that a header calls source and target, from and to, and so on.
 std::optional<Ends> named_ends(const SampleRow& header);
 
 /// The same for names that could also be those of nodes: u and v, node1 and node2.
 std::optional<Ends> paired_ends(const SampleRow& header);
 
 /// Whether the header's cells, after the first, are the first cells of the rows.
-bool labels_match(const SampleRow& header, Sample body, std::size_t first);
-
-Columns find_columns(Builder& builder, const Layout& layout);
-
-/// Refuses a table that can be read in two ways, and shows its first row.
-[[noreturn]] void refuse_ambiguous(const Source& source, const Layout& layout,
-                                   std::string_view doubt, std::string_view remedy);
-
-inline constexpr std::string_view kHeaderRemedy =
-    "give --header yes if it is a header, else --header no";
-
-/// The value under a key in {'key': 2.5, ...}; empty if there is none.
-std::string_view dictionary_value(std::string_view dictionary, std::string_view key);
-
-void read_edge_list(Builder& builder, const Layout& layout);
-void read_matrix(Builder& builder, const Layout& layout, bool labelled_rows);
+bool labels_match(const SampleRow& header, Sample rows, std::size_t first);
 
 }  // namespace netfray::io

@@ -147,6 +147,32 @@ TEST_CASE("an order of nodes") {
   CHECK(contains(refusal([] { order("\n", false); }), "empty"));
 }
 
+TEST_CASE("an order has the separators, headers and comments of any table") {
+  for (const std::string_view bytes :
+       {"rank;Node\n1;2\n2;#c\n", "rank|node\n1|2\n2|#c\n", "#by hand\n2,,\n// later\n#c,,\n",
+        "# sorted node\n2,\n#c,\n", "node,remark\n2\n#c\n", ",,\nnode\n2\n,,\n#c\n",
+        "node drop\n2 0.5\n#c 0.25\n", "\tnode\n1\t2\n2\t#c\n",
+        "\"node\",\"drop\"\n\"2\",0.5,\n\"#c\",0.25,\n"}) {
+    CHECK(order(bytes, false) == std::vector<Count>{1, 2});
+  }
+}
+
+TEST_CASE("a name in an order is never cut at a #") {
+  const Scratch scratch;
+  const Network network = make_network({"a", "5", "5 #b"}, {{0, 1}, {0, 2}}, {});
+  CHECK(read_order(scratch.write("order.csv", "a,5 #b\na,5 # last\n"), network, true) ==
+        std::vector<Count>{1, 0});
+}
+
+TEST_CASE("a misspelt name at the top of an order is no title") {
+  for (const std::string_view bytes : {"zebra\n1\n2\n", "zebra\nyak\n1\n", "zebra yak\nemu gnu\n"})
+    CHECK(
+        contains(refusal([&] { order(bytes, false); }), "line 1: the network has no node \"zebra"));
+  CHECK(contains(refusal([] { order("# node\nzebra\nyak\n1\n", false); }), "line 2"));
+  CHECK(contains(refusal([] { order("1\nid\n2\n", false); }), "line 2"));
+  CHECK(contains(refusal([] { order("zebra,yak\n1,2\n", true); }), "line 1"));
+}
+
 TEST_CASE("an order of links") {
   for (const std::string_view bytes :
        {"\"a, b\" 2\n1 2\n", "a, b\t2\n2\t1\n", "drop,source,target\n9,2,\"a, b\"\n8,1,2\n"})

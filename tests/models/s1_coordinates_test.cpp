@@ -37,6 +37,12 @@ TEST_CASE("coordinates are read as people save them") {
       "#,-,beta:,2.5\n\"# mu: 0.25\",,\n#,Vertex,Kappa,Theta\n,10,4,1.5\n,9,2.5,6\n,b,3,0\n"s,
       header + "10\t4\t1,5\n9\t2,5\t6\nb\t3\t0\n",
       "Export\n" + header + "id,kappa,theta,city\n10,4,1.5,New York\n9,2.5,6,\nb,3,.0,Rome\n",
+      header + "My title\n# Theta Vertex Kappa\n# ---\n1.5,10,4\n6,9,2.5\n0,b,3\n",
+      header + "# ,name,kappa,theta\n0,10,4,1.5\n1,9,2.5,6\n2,b,3,0\n",
+      header + "name,kappa,theta,,\n1,10,4,1.5,,\n2,9,2.5,6,,\n3,b,3,0,,\n",
+      header + "name,kappa,theta\n10,4,1.5,\n9,2.5,6,\nb,3,0,\n",
+      header + "name kappa theta hyp. radius\n" + rows,
+      header + "Run 2024\nname|kappa|theta\n10|4|1.5\n9|2.5|6\nb|3|0\n",
       header + "10;4;1,5\n9;2,5;6\nb;3;0\n",
       header + "10\t4\t1.5\r9\t2.5\t-0.28318530717958623\rb\t3\t0\r"};
   for (const std::string& text : files) {

@@ -6,7 +6,8 @@
 
 #include "core/text.hpp"
 #include "io/names.hpp"
-#include "io/rows.hpp"
+#include "io/numbers.hpp"
+#include "io/table.hpp"
 #include "io/words.hpp"
 #include "models/s1/connection.hpp"
 
@@ -15,54 +16,36 @@ namespace {
 
 constexpr double kLeastKappa = 1e-20;
 constexpr double kGreatestKappa = 1e20;
-constexpr std::string_view kLayout =
+constexpr std::string_view kRowForm =
     "a row is a name, kappa, theta and perhaps a radius; on a sphere, a name, kappa, a radius and "
     "the 3 or 4 components of a position";
 constexpr std::array<std::string_view, 5> kNameTitles{"vertex", "node", "name", "label", "id"};
 
 using Cells = std::span<const std::string_view>;
 
-// With either decimal mark.
-bool is_numeric(std::string_view cell) {
-  std::string text(trimmed(cell));
-  std::erase(text, '"');
-  std::ranges::replace(text, ',', '.');
-  return parse_number(text).has_value();
-}
-
-// Mercator pads with spaces; a spreadsheet or a data frame saves tabs, semicolons or commas. The
-// first row that any of them parts into two numbers decides.
-char separator_of(std::string_view text) {
-  char guess = ' ';
-  for (std::string_view row; !(row = io::take_content(text, "#%")).empty();) {
-    for (const char separator : {'\t', ';', ',', ' '}) {
-      int numbers = 0;
-      for (std::string_view rest = row; !rest.empty() && numbers < 2;) {
-        const std::string_view cell = rest.substr(0, rest.find(separator));
-        numbers += is_numeric(cell) ? 1 : 0;
-        rest.remove_prefix(std::min(cell.size() + 1, rest.size()));
-      }
-      if (numbers == 2) return separator;
-      if (guess == ' ' && row.find(separator) != std::string_view::npos) guess = separator;
-    }
-  }
-  return guess;
-}
-
-struct Columns {
+struct CoordinateColumns {
   std::size_t name = 0;
   std::size_t kappa = 1;
-  std::vector<std::size_t> place{};  ///< theta, or the components of a position
+  std::vector<std::size_t> position{};  ///< theta, or the components on a sphere
 };
 
-std::optional<Columns> by_count(std::size_t count) {
-  if (count == 3 || count == 4) return Columns{.place = {2}};
-  if (count == 6) return Columns{.place = {3, 4, 5}};
-  if (count == 7) return Columns{.place = {3, 4, 5, 6}};
+bool is_header(const io::SampleRow& row) {
+  const std::string line = lowercase(row.line);
+  return (io::has(line, "kappa") || io::has(line, "theta")) && row.numbers() == 0 &&
+         std::ranges::find_first_of(row.cells, kNameTitles, {}, lowercase) != row.cells.end();
+}
+
+bool is_data(const io::SampleRow& row) { return row.numbers() >= 2; }
+
+std::optional<CoordinateColumns> by_count(std::size_t count) {
+  if (count == 3 || count == 4) return {{.position = {2}}};
+  if (count == 6) return {{.position = {3, 4, 5}}};
+  if (count == 7) return {{.position = {3, 4, 5, 6}}};
   return std::nullopt;
 }
 
-std::optional<Columns> by_title(const std::vector<std::string>& titles) {
+std::optional<CoordinateColumns> by_title(std::vector<std::string> titles) {
+  for (std::string& title : titles) title = lowercase(title);
   const auto titled = [&](const std::vector<std::string_view>& words) {
     std::vector<std::size_t> found;
     for (std::size_t c = 0; c < titles.size(); ++c) {
@@ -75,157 +58,131 @@ std::optional<Columns> by_title(const std::vector<std::string>& titles) {
   };
   const std::vector<std::size_t> name = titled({kNameTitles.begin(), kNameTitles.end()});
   const std::vector<std::size_t> kappa = titled({"kappa", "κ"});
-  std::vector<std::size_t> place = titled({"theta", "angle", "θ"});
-  if (place.size() != 1) {
-    place = titled({"pos", "x", "y", "z", "w"});
-    if (place.size() != 3 && place.size() != 4) return std::nullopt;
+  std::vector<std::size_t> position = titled({"theta", "angle", "θ"});
+  if (position.size() != 1) {
+    position = titled({"pos", "x", "y", "z", "w"});
+    if (position.size() != 3 && position.size() != 4) return std::nullopt;
   }
   if (kappa.size() != 1) return std::nullopt;
-  const std::size_t first_number = std::min(kappa[0], place[0]);
-  if (!name.empty()) return Columns{name[0], kappa[0], place};
+  const std::size_t first_number = std::min(kappa[0], position[0]);
+  if (!name.empty()) return CoordinateColumns{name[0], kappa[0], position};
   if (first_number == 0) return std::nullopt;
   // A data frame puts its own row numbers first, with no title.
-  return Columns{titles[0].empty() && first_number > 1 ? 1U : 0U, kappa[0], place};
+  return CoordinateColumns{titles[0].empty() && first_number > 1 ? 1U : 0U, kappa[0], position};
 }
 
-class Reader {
+class CoordinatesReader {
  public:
-  explicit Reader(const io::Source& source)
+  explicit CoordinatesReader(const io::Source& source)
       : source_(source),
-        separator_(separator_of(source.text())),
-        rows_(source, 0, {separator_}),
+        table_(io::open_table(source, {is_header, is_data})),
+        rows_(table_.rows_from(0)),
+        decimals_(source, {}, table_.dialect.separator),
         names_(source.text().size()) {
     rows_.on_comment = [this](std::string_view line) { read_comment(line); };
   }
 
   Coordinates read() {
-    find_columns();
-    do read_row();
-    while (rows_.next());
-    if (header_.contains("nb. vertices") && header_.real("nb. vertices") != entries_.size()) {
+    if (table_.sample.empty()) source_.fail("there are no nodes; {}", kRowForm);
+    while (rows_.next()) {
+      if (rows_.place() >= table_.data_place()) {
+        read_row();
+      } else if (rows_.cells()[0].starts_with('#')) {  // a spreadsheet's quotes hid it
+        read_comment(rows_.cells()[0]);
+      }
+    }
+    if (settings_.contains("nb. vertices") && settings_.real("nb. vertices") != handles_.size()) {
       source_.fail("the header counts {} vertices, but there are {}; is the file cut short?",
-                   header_.real("nb. vertices"), entries_.size());
+                   settings_.real("nb. vertices"), handles_.size());
     }
     names_.respell_reals();
-    if (names_.size() != entries_.size())
+    if (names_.size() != handles_.size())
       source_.fail("a node has two rows, under names such as 1 and 1.0; keep one");
     std::vector<std::string> names = names_.settle();
-    HiddenSpace space = ordered_space();
-    header_.erase("kappa_min");
-    header_.erase("nb. vertices");
-    return {std::move(space), std::move(names), std::move(header_), source_.sha256()};
+    renumber(space_.kappa);
+    renumber(space_.angle);
+    renumber(space_.direction);
+    space_.connection = {static_cast<int>(on_sphere() ? columns_.position.size() - 1 : 1)};
+    space_.kappa0 = std::ranges::min(space_.kappa);
+    if (settings_.contains("kappa_min"))
+      space_.kappa0 = std::clamp(settings_.real("kappa_min"), kLeastKappa, space_.kappa0);
+    settings_.erase("kappa_min");
+    settings_.erase("nb. vertices");
+    return {std::move(space_), std::move(names), std::move(settings_), source_.sha256()};
   }
 
  private:
-  struct Entry {
-    io::Handle name;
-    double kappa;
-    Count angle = 0;
-    Direction direction{};
-  };
+  bool on_sphere() const { return columns_.position.size() > 1; }
 
-  bool on_sphere() const { return columns_.place.size() > 1; }
-
-  // A spreadsheet pads every row to the length of the longest.
-  Cells filled_cells() const {
-    Cells cells = rows_.cells();
-    while (cells.back().empty()) cells = cells.first(cells.size() - 1);
-    return cells;
-  }
-
-  double number(std::string_view what, std::string_view cell) const {
-    std::string text(cell);
-    if (separator_ == ';' || separator_ == '\t') std::ranges::replace(text, ',', '.');
-    if (const std::optional<double> value = parse_number(text)) return *value;
-    source_.fail(rows_.place(), "{} is {}, but must be a number such as 1.5", what,
-                 in_quotes(cell));
-  }
-
-  // Beside decimal points, the comma of 1,234 would mark thousands.
   double coordinate(std::string_view what, std::string_view cell) {
-    const double value = number(what, cell);
-    points_ |= io::has(cell, ".");
-    commas_ |= io::has(cell, ",");
-    if (points_ && commas_) {
-      source_.fail(rows_.place(), "{} is {}, but other numbers have another decimal mark", what,
-                   in_quotes(cell));
-    }
-    return value;
+    if (const std::optional<double> value = decimals_.read_ungrouped(cell)) return *value;
+    const bool mixed = io::loose_number(cell) && io::has(";\t", {&table_.dialect.separator, 1});
+    source_.fail(
+        rows_.place(), "{} is {}, but {}", what, in_quotes(cell),
+        mixed ? "other numbers have another decimal mark" : "must be a number such as 1.5");
   }
 
+  // Takes a setting such as "#  - beta: 2.5", or Mercator's titles, which are always spaced.
   void read_comment(std::string_view line) {
     std::string text = lowercase(line);
-    std::ranges::replace(text, separator_, ' ');
-    std::string_view rest = text;
-    rest.remove_prefix(std::min(rest.find_first_not_of("#%- \t"), rest.size()));
-    if (const std::size_t colon = rest.find(':'); colon != std::string_view::npos) {
-      read_setting(std::string(trimmed(rest.substr(0, colon))), rest.substr(colon + 1));
-    } else if (entries_.empty() && (io::has(rest, "kappa") || io::has(rest, "theta"))) {
-      std::vector<std::string> words;
-      for (std::string_view word; !(word = io::take_word(rest)).empty();) words.emplace_back(word);
-      if (std::ranges::find_first_of(words, kNameTitles) == words.end()) return;
-      titles_ = std::move(words);
-      titles_place_ = rows_.place();
+    std::ranges::replace(text, table_.dialect.separator, ' ');
+    text.erase(0, text.find_first_not_of("#%- \t"));
+    const std::size_t colon = text.find(':');
+    if (colon == std::string::npos && rows_.place() < table_.data_place()) {
+      io::SampleRow words{rows_.place(), line};
+      for (std::string_view rest = text, word; !(word = io::take_word(rest)).empty();)
+        words.cells.emplace_back(word);
+      if (is_header(words) && (!table_.header || table_.header->place < words.place))
+        table_.header = words;
     }
-  }
-
-  void read_setting(const std::string& key, std::string_view text) {
-    if (!io::is_one_of(key, {"alpha", "beta", "mu", "kappa_min", "nb. vertices"})) return;
-    const double value = number(key, trimmed(text));
-    if (header_.emplace(key, value).first->second != Value(value))
+    const std::string key(trimmed(text.substr(0, colon)));
+    if (colon == std::string::npos ||
+        !io::is_one_of(key, {"alpha", "beta", "mu", "kappa_min", "nb. vertices"}))
+      return;
+    const std::string_view cell = trimmed(std::string_view(text).substr(colon + 1));
+    const std::optional<double> value = io::loose_number(cell);
+    if (!value)
+      source_.fail(rows_.place(), "{} is {}, but must be a number such as 1.5", key,
+                   in_quotes(cell));
+    if (settings_.emplace(key, *value).first->second != Value(*value))
       source_.fail(rows_.place(), "{} has another value above; keep one", key);
   }
 
-  // Moves to the first node. Titles that fit its row must say what the columns hold.
-  void find_columns() {
-    for (;;) {
-      if (!rows_.next()) source_.fail("there are no nodes; {}", kLayout);
-      const Cells cells = filled_cells();
-      if (std::ranges::any_of(cells, is_numeric)) break;
-      if (cells[0].starts_with('#') && cells.size() == 1) {  // a spreadsheet's quotes hid it
-        read_comment(cells[0]);
-        continue;
-      }
-      titles_place_ = rows_.place();
-      titles_.clear();
-      for (const std::string_view cell : cells) titles_.push_back(lowercase(cell));
-    }
-    width_ = std::max(filled_cells().size(), std::min(rows_.cells().size(), titles_.size()));
-    if (titles_.size() == width_ - 1 && width_ > 2)
-      titles_.insert(titles_.begin(), "");  // R gives its row names no title
-    const bool titled = titles_.size() == width_;
-    const std::optional<Columns> columns = titled ? by_title(titles_) : by_count(width_);
-    if (!columns && titled) {
-      source_.fail(
-          titles_place_,
-          "the titles must have a name, one kappa and one theta, or on a sphere pos1, pos2 "
-          "and so on in place of theta");
-    }
-    if (!columns) source_.fail(rows_.place(), "this row has {} columns; {}", width_, kLayout);
-    columns_ = *columns;
+  // Titles that fit the rows must say what the columns hold.
+  CoordinateColumns find_columns() {
+    List titles = table_.header ? table_.header->cells : List();
+    while (!titles.empty() && titles.back().empty()) titles.pop_back();
+    table_.width = std::min(io::usual_width(table_.sample), std::max(table_.width, titles.size()));
+    if (titles.size() + 1 == table_.width) titles.emplace(titles.begin());  // over R's row names
+    const bool titled = table_.header && titles.size() == table_.width;
+    if (const auto columns = titled ? by_title(titles) : by_count(table_.width)) return *columns;
+    if (!titled) source_.fail(rows_.place(), "this row has {} columns; {}", table_.width, kRowForm);
+    source_.fail(table_.header->place,
+                 "the titles must have a name, one kappa and one theta, or on a sphere pos1, pos2 "
+                 "and so on in place of theta");
   }
 
   void read_row() {
+    if (handles_.empty()) columns_ = find_columns();
     const Cells cells = rows_.cells();
-    if (cells.size() < width_ || filled_cells().size() > width_) {
-      source_.fail(rows_.place(), "this row has {} columns, but the first has {}", cells.size(),
-                   width_);
-    }
+    if (!table_.fits(cells))
+      source_.fail(rows_.place(), "this row has {} columns, but others have {}", cells.size(),
+                   table_.width);
     const std::string_view name = cells[columns_.name];
     if (name.empty()) source_.fail(rows_.place(), "the node has no name");
-    Entry entry{names_.add(name), coordinate("kappa", cells[columns_.kappa])};
-    if (names_.size() == entries_.size())
+    handles_.push_back(names_.add(name));
+    const double kappa = space_.kappa.emplace_back(coordinate("kappa", cells[columns_.kappa]));
+    if (names_.size() < handles_.size())
       source_.fail(rows_.place(), "the node {} has a row already", in_quotes(name));
-    if (entry.kappa < kLeastKappa || entry.kappa > kGreatestKappa) {
-      source_.fail(rows_.place(), "kappa is {}, but must be from {} to {}", entry.kappa,
-                   kLeastKappa, kGreatestKappa);
+    if (kappa < kLeastKappa || kappa > kGreatestKappa) {
+      source_.fail(rows_.place(), "kappa is {}, but must be from {} to {}", kappa, kLeastKappa,
+                   kGreatestKappa);
     }
     if (on_sphere()) {
-      entry.direction = direction(cells);
+      space_.direction.push_back(direction(cells));
     } else {
-      entry.angle = angle(coordinate("theta", cells[columns_.place[0]]));
+      space_.angle.push_back(angle(coordinate("theta", cells[columns_.position[0]])));
     }
-    entries_.push_back(entry);
   }
 
   Count angle(double theta) const {
@@ -237,57 +194,40 @@ class Reader {
   Direction direction(Cells cells) {
     Direction position{};
     double square = 0;
-    for (std::size_t k = 0; k < columns_.place.size(); ++k) {
-      position[k] = coordinate("a position", cells[columns_.place[k]]);
+    for (std::size_t k = 0; k < columns_.position.size(); ++k) {
+      position[k] = coordinate("a position", cells[columns_.position[k]]);
       square += position[k] * position[k];
     }
     const double length = std::sqrt(square);
-    if (entries_.empty()) radius_ = length;
+    if (space_.direction.empty()) radius_ = length;
     if (!std::isnormal(square) || std::abs(length / radius_ - 1) > 0.05) {
-      source_.fail(rows_.place(), "the positions must lie on one sphere around 0; {}", kLayout);
+      source_.fail(rows_.place(), "the positions must lie on one sphere around 0; {}", kRowForm);
     }
     for (double& component : position) component /= length;
     return position;
   }
 
-  HiddenSpace ordered_space() const {
-    HiddenSpace space{
-        .kappa = std::vector<double>(entries_.size()),
-        .angle = std::vector<Count>(on_sphere() ? 0 : entries_.size()),
-        .direction = std::vector<Direction>(on_sphere() ? entries_.size() : 0),
-        .connection = {on_sphere() ? static_cast<int>(columns_.place.size()) - 1 : 1}};
-    for (const Entry& entry : entries_) {
-      const Node v = names_.node(entry.name);
-      space.kappa[v] = entry.kappa;
-      if (on_sphere()) {
-        space.direction[v] = entry.direction;
-      } else {
-        space.angle[v] = entry.angle;
-      }
-    }
-    space.kappa0 = std::ranges::min(space.kappa);
-    if (header_.contains("kappa_min"))
-      space.kappa0 = std::clamp(header_.real("kappa_min"), kLeastKappa, space.kappa0);
-    return space;
+  // From the order of the rows to that of the nodes.
+  template <class T>
+  void renumber(std::vector<T>& values) const {
+    const std::vector<T> by_row = values;
+    for (Count i = 0; i < by_row.size(); ++i) values[names_.node(handles_[i])] = by_row[i];
   }
 
   const io::Source& source_;
-  char separator_;
-  io::Rows rows_;
+  io::TextTable table_;
+  CoordinateColumns columns_;
+  io::RowReader rows_;
+  io::Decimals decimals_;
   io::Names names_;
-  std::vector<std::string> titles_;
-  io::Place titles_place_ = 0;
-  std::size_t width_ = 0;
-  Columns columns_;
-  bool points_ = false;
-  bool commas_ = false;
   double radius_ = 0;
-  Values header_;
-  std::vector<Entry> entries_;
+  Values settings_;
+  std::vector<io::Handle> handles_;
+  HiddenSpace space_;
 };
 
 }  // namespace
 
-Coordinates read_coordinates(const io::Source& source) { return Reader(source).read(); }
+Coordinates read_coordinates(const io::Source& source) { return CoordinatesReader(source).read(); }
 
 }  // namespace netfray::s1

@@ -16,15 +16,23 @@ namespace netfray::io {
 /// Which lines that begin with # or % are comments. `spaced`: only "# text", not "#tag".
 enum class Comments { all, spaced, none };
 
+/// With this separator a line is one cell, which may be quoted.
+inline constexpr char kWholeLine = '\0';
+
+/// Tells the cells that are names for certain, so that a # or % in them begins no comment.
+using IsName = std::function<bool(std::string_view)>;
+inline bool no_name(std::string_view) { return false; }
+
 struct Dialect {
   char separator = ' ';  ///< a space stands for any run of spaces and tabs
   Comments comments = Comments::all;
+  IsName is_name = no_name;
 };
 
 /// Walks through the rows of a table, past comments and blank rows.
-class Rows {
+class RowReader {
  public:
-  Rows(const Source& source, Place start, Dialect dialect);
+  RowReader(const Source& source, Place start, Dialect dialect);
 
   /// Moves to the next row; false at the end.
   bool next();
@@ -39,10 +47,6 @@ class Rows {
   std::function<void(std::string_view line)> on_comment;
 
  private:
-  struct FreeParser {
-    void operator()(csv_parser* parser) const;
-  };
-
   bool is_comment(std::string_view line) const;
   void add(std::string_view cell);
   void split_at_spaces();
@@ -56,7 +60,7 @@ class Rows {
   std::string_view line_;
   std::vector<std::string_view> cells_;
   std::deque<std::string> unquoted_;
-  std::unique_ptr<csv_parser, FreeParser> parser_;
+  std::shared_ptr<csv_parser> parser_;
 };
 
 }  // namespace netfray::io

@@ -3,13 +3,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "core/text.hpp"
 #include "io/declared.hpp"
+#include "io/network_table.hpp"
 #include "io/numbers.hpp"
-#include "io/table.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -39,7 +38,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 16> kEndName
 
 // "Source Node", "source_id" and "SOURCE" are all "source".
 std::string plain_name(std::string_view cell) {
-  std::string name = lowercase(cell.substr(0, 64));
+  std::string name = lowercase(cell);
   std::erase_if(name, [](char letter) { return has(" _.-#:", {&letter, 1}); });
   for (const std::string_view ending : {"id", "name", "node", "vertex"}) {
     if (name.size() > ending.size() && name.ends_with(ending))
@@ -49,10 +48,10 @@ std::string plain_name(std::string_view cell) {
   return name;
 }
 
-List plain_names(const SampleRow& header) {
+List names_of(const SampleRow& header, std::string (*spell)(std::string_view)) {
   List names;
   for (std::size_t i = 0; i < std::min(header.cells.size(), 8 * kColumnsTried); ++i)
-    names.push_back(plain_name(header[i]));
+    names.push_back(spell(header[i].substr(0, 64)));
   return names;
 }
 
@@ -62,32 +61,32 @@ std::optional<Ends> find_pair(const List& names, std::string_view first, std::st
   return std::max(u, v) < names.size() ? std::optional(Ends{u, v}) : std::nullopt;
 }
 
-std::string describe(const Layout& layout, std::size_t column) {
-  const bool named = layout.header && !(*layout.header)[column].empty();
-  return named ? fmt::format("{} {}", column + 1, in_quotes((*layout.header)[column]))
-               : std::to_string(column + 1);
+std::string column_label(const TextTable& table, std::size_t column) {
+  const std::string_view name = table.heading(column);
+  return std::to_string(column + 1) + (name.empty() ? "" : " " + in_quotes(name));
 }
 
-std::size_t chosen_column(const Source& source, const Layout& layout, const std::string& wanted) {
+std::size_t chosen_column(const TextTable& table, const std::string& wanted) {
   if (const std::optional<Count> number = parse_count(wanted)) {
-    if (*number >= 1 && *number <= layout.width) return *number - 1;
-    refuse_ambiguous(source, layout, "there is no column " + wanted,
-                     fmt::format("its columns count from 1 to {}", layout.width));
+    if (*number >= 1 && *number <= table.width) return *number - 1;
+    table.refuse("there is no column " + wanted,
+                 fmt::format("its columns count from 1 to {}", table.width));
   }
-  if (layout.header) {
-    const List& cells = layout.header->cells;
+  if (table.header) {
+    const List& cells = table.header->cells;
     auto found = std::ranges::find(cells, wanted);
     if (found == cells.end()) found = std::ranges::find(cells, lowercase(wanted), lowercase);
     if (found != cells.end()) return found - cells.begin();
   }
-  refuse_ambiguous(source, layout, "no column is called " + in_quotes(wanted),
-                   "give a name from the header, or a number from 1");
+  table.refuse("no column is called " + in_quotes(wanted),
+               "give a name from the header, or a number from 1");
 }
 
 // A first column that counts the rows may number the edges, unless the rows make a path.
 bool may_be_edge_ids(Sample rows, std::size_t first) {
-  if (rows.size() < 4 || !is_serial(rows, first) || has_fractions(rows, first + 2)) return false;
-  if (is_numeric(rows, first + 1) != is_numeric(rows, first + 2)) return false;
+  if (rows.size() < 4 || !contents(rows, first).serial || contents(rows, first + 2).fractions)
+    return false;
+  if (contents(rows, first + 1).numeric() != contents(rows, first + 2).numeric()) return false;
   const auto steps = std::ranges::count_if(rows, [&](const SampleRow& row) {
     return parse_count(row[first + 1]) == *parse_count(row[first]) + 1;
   });
@@ -95,17 +94,17 @@ bool may_be_edge_ids(Sample rows, std::size_t first) {
 }
 
 // Two columns that have far more in common than the first two, and so may be the real ends.
-std::optional<Ends> likelier_ends(const Layout& layout, std::size_t first) {
-  const Sample rows = layout.body;
+std::optional<Ends> likelier_ends(const TextTable& table, std::size_t first) {
+  const Sample rows = table.sample;
   const Overlap usual = overlap(rows, first, first + 1);
   if (usual.share >= 0.1) return std::nullopt;
-  const std::size_t last = std::min(layout.width, first + kColumnsTried);
+  const std::size_t last = std::min(table.width, first + kColumnsTried);
   for (std::size_t v = first + 2; v < last; ++v) {
-    if (has_fractions(rows, v)) continue;
+    if (contents(rows, v).fractions) continue;
     for (std::size_t u = first; u < v; ++u) {
       const Overlap other = overlap(rows, u, v);
       if (other.shared == 0) continue;
-      const bool names = !is_numeric(rows, v) && !is_numeric(rows, u);
+      const bool names = !contents(rows, v).numeric() && !contents(rows, u).numeric();
       if (names ? usual.shared == 0 || (other.shared >= 5 && other.share > 0.3)
                 : other.shared >= 8 && other.share > 0.5) {
         return Ends{u, v};
@@ -116,12 +115,12 @@ std::optional<Ends> likelier_ends(const Layout& layout, std::size_t first) {
 }
 
 // Gephi and others keep a table of nodes beside that of edges, and its first rows look alike.
-bool lists_nodes(const Layout& layout, std::size_t first, std::size_t second) {
-  if (!layout.header || !is_distinct(layout.body, first)) return false;
-  const std::string key = plain_name((*layout.header)[first]);
-  const std::string other = plain_name((*layout.header)[second]);
+bool lists_nodes(const TextTable& table, std::size_t first, std::size_t second) {
+  const std::string key = plain_name(table.heading(first));
+  const std::string other = plain_name(table.heading(second));
   return is_one_of(key, {"id", "ids", "node", "vertex", "name", "label", "index"}) &&
-         (is_one_of(other, {"label", "name"}) || overlap(layout.body, first, second).shared == 0);
+         contents(table.sample, first).distinct &&
+         (is_one_of(other, {"label", "name"}) || overlap(table.sample, first, second).shared == 0);
 }
 
 // Python prints edges as (1, 2), and the nodes of a grid as (0, 1).
@@ -132,107 +131,106 @@ bool cuts_brackets(Sample rows, std::size_t column) {
   });
 }
 
-Ends guess_ends(const Builder& builder, const Layout& layout) {
-  const Sample rows = layout.body;
+Ends guess_ends(const NetworkTable& table) {
+  const Sample rows = table.sample;
   // Row numbers in front of two columns of names need no header to show what they are.
-  const bool counts_names = !layout.header && rows.size() > 1 && is_serial(rows, layout.first) &&
-                            is_text(rows, layout.first + 1) && is_text(rows, layout.first + 2) &&
-                            overlap(rows, layout.first + 1, layout.first + 2).shared > 0;
-  const bool has_index = (layout.indexed || counts_names) && layout.width >= layout.first + 3;
-  std::size_t first = layout.first + (has_index ? 1 : 0);
+  const bool counts_names =
+      !table.header && rows.size() > 1 && contents(rows, table.first).serial &&
+      contents(rows, table.first + 1).text() && contents(rows, table.first + 2).text() &&
+      overlap(rows, table.first + 1, table.first + 2).shared > 0;
+  const bool has_index = (table.indexed || counts_names) && table.width >= table.first + 3;
+  std::size_t first = table.first + (has_index ? 1 : 0);
   std::size_t second = first + 1;
-  while (second + 1 < layout.width && is_blank(layout.body, second)) ++second;
-  if (layout.preamble.own || layout.preamble.konect) return {first, second};
+  while (second + 1 < table.width && contents(table.sample, second).blank()) ++second;
+  if (table.preamble.own || table.preamble.konect) return {first, second};
   const std::string as_given = fmt::format("--columns {},{}", first + 1, second + 1);
   if (cuts_brackets(rows, first)) {
-    refuse_ambiguous(builder.source(), layout, "every row begins with a name cut inside brackets",
-                     "take the brackets off, or part the names with tabs, or give " + as_given);
+    table.refuse("every row begins with a name cut inside brackets",
+                 "take the brackets off, or part the names with tabs, or give " + as_given);
   }
 
-  const bool wide = layout.width > second + 1;
-  std::optional<Ends> rival = wide ? likelier_ends(layout, first) : std::nullopt;
-  if (wide && !has_index && may_be_edge_ids(layout.body, first)) rival = {first + 1, first + 2};
+  const bool wide = table.width > second + 1;
+  std::optional<Ends> rival = wide ? likelier_ends(table, first) : std::nullopt;
+  if (wide && !has_index && may_be_edge_ids(table.sample, first)) rival = {first + 1, first + 2};
   // Fractions are values, as in a matrix with a column of remarks, and hardly names.
-  if (wide && !rival && is_numeric(rows, second) && has_fractions(rows, second))
+  if (wide && !rival && contents(rows, second).numeric() && contents(rows, second).fractions)
     rival = {first, second + 1};
-  if (!rival && lists_nodes(layout, first, second)) {
-    refuse_ambiguous(builder.source(), layout, "this looks like a table of nodes, not of edges",
-                     "if it has edges, name their ends, as in " + as_given);
+  if (!rival && lists_nodes(table, first, second)) {
+    table.refuse("this looks like a table of nodes, not of edges",
+                 "if it has edges, name their ends, as in " + as_given);
   }
   if (!rival) return {first, second};
-  refuse_ambiguous(builder.source(), layout, "cannot tell which columns hold the ends of an edge",
-                   fmt::format("name them, as in --columns {},{} or {}", (*rival)[0] + 1,
-                               (*rival)[1] + 1, as_given));
+  table.refuse("cannot tell which columns hold the ends of an edge",
+               fmt::format("name them, as in --columns {},{} or {}", (*rival)[0] + 1,
+                           (*rival)[1] + 1, as_given));
 }
 
-void find_ends(const Builder& builder, const Layout& layout, Columns& columns) {
+void find_ends(const Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
   const Source& source = builder.source();
   if (builder.options().contains("columns")) {
     const List& given = builder.options().list("columns");
     if (given.size() != 2)
       source.fail("--columns takes the two ends, as in 1,2; the weight's is --weight-column");
-    columns.ends = {chosen_column(source, layout, given[0]),
-                    chosen_column(source, layout, given[1])};
+    columns.ends = {chosen_column(table, given[0]), chosen_column(table, given[1])};
     if (columns.ends[0] == columns.ends[1]) source.fail("--columns names one column twice");
     return;
   }
-  std::optional<Ends> named;
-  if (layout.header) named = named_ends(*layout.header);
-  if (layout.header && !named) named = paired_ends(*layout.header);
+  std::optional<Ends> named = table.header ? named_ends(*table.header) : std::nullopt;
+  if (table.header && !named) named = paired_ends(*table.header);
   columns.guessed = !named;
-  columns.ends = named ? *named : guess_ends(builder, layout);
+  columns.ends = named ? *named : guess_ends(table);
 }
 
 // The columns that may hold the weights: the one with the best name, else all of numbers.
-std::vector<std::size_t> weight_candidates(const Values& options, const Layout& layout, Ends ends) {
-  if (layout.preamble.konect && layout.width > 2) return {2};
+std::vector<std::size_t> weight_candidates(const Values& options, const NetworkTable& table,
+                                           Ends ends) {
+  if (table.preamble.konect && table.width > 2) return {2};
   std::vector<std::size_t> numeric;
   std::size_t best = 0;
   int best_rank = 0;
-  for (std::size_t column = 0; column < std::min(layout.width, 8 * kColumnsTried); ++column) {
+  for (std::size_t column = 0; column < std::min(table.width, 8 * kColumnsTried); ++column) {
     if (column == ends[0] || column == ends[1]) continue;
-    const std::string_view name = layout.header ? (*layout.header)[column] : "";
+    const std::string_view name = table.heading(column);
     if (const int rank = weight_rank(options, name); rank > best_rank)
       best = column, best_rank = rank;
-    const bool is_index = (column < ends[0] && is_serial(layout.body, column)) ||
-                          (column == layout.first && layout.indexed) ||
+    const bool is_index = (column < ends[0] && contents(table.sample, column).serial) ||
+                          (column == table.first && table.indexed) ||
                           is_one_of(lowercase(name), {"id", "key", "time", "timestamp", "year"});
-    if (!is_index && is_mostly_numeric(layout.body, column)) numeric.push_back(column);
+    if (!is_index && contents(table.sample, column).mostly_numeric()) numeric.push_back(column);
   }
   return best_rank > 0 ? std::vector{best} : numeric;
 }
 
-void find_weight(Builder& builder, const Layout& layout, Columns& columns) {
+void find_weight(Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
   const Source& source = builder.source();
   const Values& options = builder.options();
   const bool given = options.contains("weight_column");
-  if (layout.width > 2 && !layout.body.empty() &&
-      layout.body[0][layout.width - 1].starts_with('{')) {
+  if (table.width > 2 && table.sample[0][table.width - 1].starts_with('{')) {
     const std::string key = given ? options.text("weight_column") : "weight";
-    if (std::ranges::any_of(layout.body, [&](const SampleRow& row) {
-          return !dictionary_value(row[layout.width - 1], key).empty();
+    if (std::ranges::any_of(table.sample, [&](const SampleRow& row) {
+          return !dictionary_value(row[table.width - 1], key).empty();
         })) {
-      columns.weight = layout.width - 1;
+      columns.weight = table.width - 1;
       columns.weight_key = key;
       return builder.set_weights("the attribute " + in_quotes(key));
     }
   }
 
   const std::vector<std::size_t> candidates =
-      given ? std::vector{chosen_column(source, layout, options.text("weight_column"))}
-            : weight_candidates(options, layout, columns.ends);
+      given ? std::vector{chosen_column(table, options.text("weight_column"))}
+            : weight_candidates(options, table, columns.ends);
   if (given && std::ranges::count(columns.ends, candidates[0]) > 0)
     source.fail("--weight-column names a column of the ends; give those with --columns");
   if (candidates.empty()) {
-    if (!builder.weighted() || layout.body.empty()) return;
-    refuse_ambiguous(source, layout, "there are no weights",
-                     "name their column with --weight-column, or leave out --weights");
+    if (!builder.weighted()) return;
+    table.refuse("there are no weights",
+                 "name their column with --weight-column, or leave out --weights");
   }
   List shown;
-  for (const std::size_t column : candidates) shown.push_back(describe(layout, column));
+  for (const std::size_t column : candidates) shown.push_back(column_label(table, column));
   const std::string where = fmt::format("column {}", fmt::join(shown, " or "));
   if (candidates.size() > 1 && builder.weighted())
-    refuse_ambiguous(source, layout, "the weights may be " + where, "choose with --weight-column");
+    table.refuse("the weights may be " + where, "choose with --weight-column");
   columns.weight = candidates[0];
   builder.set_weights(where);
 }
@@ -241,10 +239,7 @@ void find_weight(Builder& builder, const Layout& layout, Columns& columns) {
 
 std::optional<Ends> named_ends(const SampleRow& header) {
   // "source" goes before "source_id" where a table has both.
-  List exact;
-  for (std::size_t i = 0; i < std::min(header.cells.size(), 8 * kColumnsTried); ++i)
-    exact.push_back(lowercase(header[i].substr(0, 64)));
-  for (const List& names : {exact, plain_names(header)}) {
+  for (const List& names : {names_of(header, lowercase), names_of(header, plain_name)}) {
     for (const auto& [first, second] : kEndNames) {
       if (const std::optional<Ends> ends = find_pair(names, first, second)) return ends;
     }
@@ -253,7 +248,7 @@ std::optional<Ends> named_ends(const SampleRow& header) {
 }
 
 std::optional<Ends> paired_ends(const SampleRow& header) {
-  const List names = plain_names(header);
+  const List names = names_of(header, plain_name);
   if (names.size() > kColumnsTried) return std::nullopt;
   std::vector<Ends> found;
   for (const auto& [first, second] : {std::pair{"u", "v"}, {"i", "j"}, {"tail", "head"}}) {
@@ -284,13 +279,14 @@ std::string_view dictionary_value(std::string_view dictionary, std::string_view 
   return {};
 }
 
-Columns find_columns(Builder& builder, const Layout& layout) {
-  Columns columns;
-  find_ends(builder, layout, columns);
+EdgeColumns find_columns(Builder& builder, const NetworkTable& table) {
+  EdgeColumns columns;
+  find_ends(builder, table, columns);
   const auto [u, v] = columns.ends;
   builder.fact("columns", List{std::to_string(u + 1), std::to_string(v + 1)});
-  builder.note(fmt::format("ends in columns {} and {}", describe(layout, u), describe(layout, v)));
-  find_weight(builder, layout, columns);
+  builder.note(
+      fmt::format("ends in columns {} and {}", column_label(table, u), column_label(table, v)));
+  find_weight(builder, table, columns);
   return columns;
 }
 

@@ -1,8 +1,9 @@
-#include "io/rows.hpp"
+#include "io/row_reader.hpp"
 
 #include <csv.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "core/text.hpp"
 #include "io/limits.hpp"
@@ -11,15 +12,10 @@
 
 namespace netfray::io {
 
-void Rows::FreeParser::operator()(csv_parser* parser) const {
-  csv_free(parser);
-  delete parser;
-}
+RowReader::RowReader(const Source& source, Place start, Dialect dialect)
+    : source_(source), dialect_(std::move(dialect)), rest_(source.text().substr(start)) {}
 
-Rows::Rows(const Source& source, Place start, Dialect dialect)
-    : source_(source), dialect_(dialect), rest_(source.text().substr(start)) {}
-
-bool Rows::next() {
+bool RowReader::next() {
   while (!rest_.empty()) {
     line_ = take_line(rest_);
     if (const std::string_view text = trimmed(line_); is_comment(text)) {
@@ -38,21 +34,25 @@ bool Rows::next() {
   return false;
 }
 
-bool Rows::is_comment(std::string_view line) const {
+bool RowReader::is_comment(std::string_view line) const {
   if (line.empty() || dialect_.comments == Comments::none) return false;
-  if (line[0] != '#' && line[0] != '%') return line.starts_with("// ");
-  if (is_sheet_error(line)) return false;
+  if (line[0] != '#' && line[0] != '%' && !line.starts_with("// ")) return false;
+  std::string_view rest = line;
+  const std::string_view first = dialect_.separator == ' '
+                                     ? take_word(rest)
+                                     : trimmed(line.substr(0, line.find(dialect_.separator)));
+  if (is_sheet_error(line) || dialect_.is_name(first)) return false;
   return dialect_.comments == Comments::all || line.size() == 1 || is_space(line[1]) ||
          line[1] == line[0];
 }
 
-void Rows::add(std::string_view cell) {
+void RowReader::add(std::string_view cell) {
   if (cells_.size() == kMaxColumns)
     source_.fail(place(), "more than the limit of {} columns", kMaxColumns);
   cells_.push_back(trimmed(cell));
 }
 
-void Rows::split_at_spaces() {
+void RowReader::split_at_spaces() {
   for (std::string_view rest = trimmed(line_); !rest.empty(); rest = trimmed(rest)) {
     if (cells_.size() >= 2 && is_comment(rest)) return;
     if (cells_.size() >= 2 && rest[0] == '{' && rest.back() == '}') return add(rest);
@@ -61,7 +61,7 @@ void Rows::split_at_spaces() {
 }
 
 // R writes a quote inside a name as \", and other programs as "".
-std::string_view Rows::take_quoted(std::string_view& rest) {
+std::string_view RowReader::take_quoted(std::string_view& rest) {
   std::string& cell = unquoted_.emplace_back();
   for (std::size_t i = 1; i < rest.size(); ++i) {
     if (rest[i] == '"' && (i + 1 == rest.size() || is_space(rest[i + 1]))) {
@@ -75,7 +75,7 @@ std::string_view Rows::take_quoted(std::string_view& rest) {
 }
 
 // Most rows have no quoted cell, and need no copy. False for one that has.
-bool Rows::split_unquoted() {
+bool RowReader::split_unquoted() {
   for (std::string_view rest = line_;;) {
     const std::size_t size = std::ranges::find(rest, dialect_.separator) - rest.begin();
     std::string_view cell = trimmed(rest.substr(0, size));
@@ -87,16 +87,16 @@ bool Rows::split_unquoted() {
     const std::size_t mark = std::ranges::find(cell, '#') - cell.begin();
     const bool remark = mark > 0 && mark < cell.size() && is_space(cell[mark - 1]) &&
                         !cells_.empty() && is_comment(cell.substr(mark)) &&
-                        parse_number(trimmed(cell.substr(0, mark)));
+                        parse_number(trimmed(cell.substr(0, mark))) && !dialect_.is_name(cell);
     add(remark ? cell.substr(0, mark) : cell);
     if (remark || size == rest.size()) return true;
     rest.remove_prefix(size + 1);
   }
 }
 
-void Rows::split_quoted() {
+void RowReader::split_quoted() {
   if (!parser_) {
-    parser_.reset(new csv_parser);
+    parser_.reset(new csv_parser, [](csv_parser* parser) { csv_free(parser), delete parser; });
     csv_init(parser_.get(), CSV_STRICT);
     csv_set_delim(parser_.get(), dialect_.separator);
     csv_set_space_func(parser_.get(), [](unsigned char letter) { return letter == ' ' ? 1 : 0; });
