@@ -1,8 +1,8 @@
 #include <map>
 #include <numeric>
 
+#include "core/large_vector.hpp"
 #include "kernels/graphs.cuh"
-#include "models/s1/large_vector.hpp"
 
 namespace netfray::gpu {
 namespace {
@@ -67,7 +67,7 @@ Graph to_graph(const HostRows& rows, const Workers& workers) {
     if (!holds) throw GpuFault("a graph came back with its edges out of order");
   };
   require(std::ranges::is_sorted(rows.offsets) && rows.offsets.back() - first == rows.heads.size());
-  Graph graph{nodes, s1::large_vector<Edge>(rows.heads.size(), workers)};
+  Graph graph{nodes, large_vector<Edge>(rows.heads.size(), workers)};
   workers.for_ranges(nodes, 1 << 16, [&](Count begin, Count end) {
     for (auto u = static_cast<Node>(begin); u < end; ++u) {
       Node last = u;
@@ -144,8 +144,8 @@ void download(int device, const Workers& workers, std::span<const GraphHandle> g
       const auto [entry, is_new] = fetched.try_emplace(held);
       if (!is_new) continue;
       const Csr& csr = held->csr;
-      HostRows& rows = entry->second = {s1::large_vector<Count>(Count{csr.nodes} + 1, workers),
-                                        s1::large_vector<Node>(csr.edges, workers)};
+      HostRows& rows = entry->second = {large_vector<Count>(Count{csr.nodes} + 1, workers),
+                                        large_vector<Node>(csr.edges, workers)};
       queue_download(rows.offsets.data(), csr.offsets, rows.offsets.size() * sizeof(Count));
       queue_download(rows.heads.data(), csr.heads + csr.first_arc, csr.edges * sizeof(Node));
     }

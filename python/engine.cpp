@@ -83,7 +83,7 @@ void supervise(const Config& config, const nb::callable& watch,
     const std::scoped_lock lock(mutex);
     done = fraction;
   };
-  const auto take_news = [&] {
+  const auto take_messages = [&] {
     const std::scoped_lock lock(mutex);
     return std::pair(std::exchange(messages, {}), done);
   };
@@ -97,8 +97,8 @@ void supervise(const Config& config, const nb::callable& watch,
     for (bool finished = false; !finished;) {
       finished = wait();
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      const auto [news, fraction] = take_news();
-      watch(texts(news), fraction);
+      const auto [told, fraction] = take_messages();
+      watch(texts(told), fraction);
     }
   } catch (...) {
     options.workers->stop();

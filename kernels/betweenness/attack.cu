@@ -109,16 +109,16 @@ struct Core {
   Buffer<Count> offsets;
   Buffer<Node> targets;
   Buffer<double> behind;
-  Buffer<Batch> batches;
+  Buffer<BlockSources> batches;
   Buffer<Node> item_at;  // by place; 0 past the core's own
 };
 
-Core core_of(const Remains& graph, bool links, const Piece& piece, const Node* rank,
+Core core_of(const Remains& graph, bool links, const Component& component, const Node* rank,
              const Peeling* at) {
-  const Count nodes = piece.graph.nodes;
-  const Count places = 2 * piece.graph.edges.size();
+  const Count nodes = component.graph.nodes;
+  const Count places = 2 * component.graph.edges.size();
   Core core{Buffer<Count>::zeros(nodes + 1), Buffer<Node>(places), Buffer<double>(nodes),
-            Buffer<Batch>::zeros(divide_up(nodes, kBatchLanes)),
+            Buffer<BlockSources>::zeros(divide_up(nodes, kBatchLanes)),
             Buffer<Node>::zeros(links ? places : nodes)};
   Buffer<Count> copies(graph.nodes);  // by rank
   Count* const copy_at = copies.data();
@@ -130,7 +130,7 @@ Core core_of(const Remains& graph, bool links, const Piece& piece, const Node* r
            [=, behind = core.behind.data(), batches = core.batches.data()] __device__(Count v) {
              if (!at[v].in_core()) return;
              const Node copy = copy_at[rank[v]];
-             Batch& batch = batches[copy / kBatchLanes];
+             BlockSources& batch = batches[copy / kBatchLanes];
              batch.source[copy % kBatchLanes] = copy;
              batch.weight[copy % kBatchLanes] = behind[copy] = at[v].hanging + 1;
              atomicAdd(&batch.lanes, 1);
@@ -164,13 +164,13 @@ __host__ __device__ double pairs_in(Wide sum) {
 // lead to a term lie in the rows along one shortest path of up to `depth` links, and count twice,
 // since path counts both multiply and divide. Fixed point then cuts up to two terms for each
 // source. A score of 0 is exact: any other is at least 1 / nodes.
-double rounding_error(const Graph& piece, Node depth, std::span<const double> scores) {
-  std::vector<Node> highest = degrees(piece);
+double rounding_error(const Graph& component, Node depth, std::span<const double> scores) {
+  std::vector<Node> highest = degrees(component);
   std::ranges::nth_element(highest, highest.begin() + depth, std::greater());
   const double additions = std::accumulate(highest.begin(), highest.begin() + depth + 1, 0.0);
   constexpr double kOtherRoundings = 32;
   double cut = 0;
-  for (const double score : scores) cut = score > 0 ? piece.nodes * 0x1p-63 / score : cut;
+  for (const double score : scores) cut = score > 0 ? component.nodes * 0x1p-63 / score : cut;
   return (2 * additions + kOtherRoundings) * 0x1.01p-53 + cut;
 }
 
@@ -184,11 +184,13 @@ struct Attack {
   Buffer<Node> rank{};  // of each node, in an order that keeps neighbours together
   Count removals_sent = 0;
 
-  std::optional<Leaders> leaders(const Piece& piece, std::span<const Count> removed, Count few);
+  std::optional<Leaders> leaders(const Component& component, std::span<const Count> removed,
+                                 Count few);
 };
 
 // Queues the download of the items with the highest scores, lowest first, and of the sum of what
-// the sweeps found. Items of other components score 0 too, and are sorted below the piece's own.
+// the sweeps found. Items of other components score 0 too, and are sorted below the component's
+// own.
 void fetch_leaders(const Remains& graph, bool links, const Peeling* at, const Core& core,
                    const Buffer<Wide>& separated, const Wide* sums, std::span<Count> top_keys,
                    std::span<Node> top_items, Wide& swept) {
@@ -214,11 +216,11 @@ void fetch_leaders(const Remains& graph, bool links, const Peeling* at, const Co
   totals.download_later({&swept, 1}, count);
 }
 
-std::optional<Leaders> Attack::leaders(const Piece& piece, std::span<const Count> removed,
+std::optional<Leaders> Attack::leaders(const Component& component, std::span<const Count> removed,
                                        Count few) {
   const Graph& intact = *handle.on_host();
-  const Node nodes = piece.graph.nodes;
-  const Node member = links ? intact.edges[piece.items[0]].u : piece.items[0];
+  const Node nodes = component.graph.nodes;
+  const Node member = links ? intact.edges[component.items[0]].u : component.items[0];
   std::vector<Count> keys(few);
   std::vector<Node> items(few);
   Wide swept = 0;
@@ -233,7 +235,7 @@ std::optional<Leaders> Attack::leaders(const Piece& piece, std::span<const Count
 
     const auto separated = Buffer<Wide>::zeros(item_count(intact, links));
     const Buffer<Peeling> peeling = peel(graph, links, member, nodes, separated.data());
-    const Core core = core_of(graph, links, piece, rank.data(), peeling.data());
+    const Core core = core_of(graph, links, component, rank.data(), peeling.data());
     const auto sums = Buffer<Wide>::zeros(core.item_at.size());
     const Sweeps sweeps{.links = links,
                         .offsets = core.offsets.data(),
@@ -257,11 +259,11 @@ std::optional<Leaders> Attack::leaders(const Piece& piece, std::span<const Count
   for (Count i = few; i-- > 0;) {
     const auto score = std::bit_cast<double>(keys[i] - 1);
     const double above = found.scores.empty() ? pairs / 2 : found.scores.back();
-    if (!(score >= 0 && score <= above) || !std::ranges::binary_search(piece.items, items[i]))
+    if (!(score >= 0 && score <= above) || !std::ranges::binary_search(component.items, items[i]))
       throw GpuFault("the highest betweenness is out of order, or in the wrong component");
     found.scores.push_back(score);
   }
-  found.error = 2 * rounding_error(piece.graph, tally.depth, found.scores);
+  found.error = 2 * rounding_error(component.graph, tally.depth, found.scores);
   return found;
 }
 

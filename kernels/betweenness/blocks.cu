@@ -13,7 +13,7 @@ namespace {
 double pairs_of(const Blocks& blocks) {
   double pairs = 0;
   double component = 0;
-  for (const Batch* before = nullptr; const Batch& batch : blocks.batches) {
+  for (const BlockSources* before = nullptr; const BlockSources& batch : blocks.batches) {
     const auto behind = blocks.behind.begin() + batch.first;
     if (before == nullptr || before->first != batch.first)
       component = std::accumulate(behind, behind + batch.copies, 0.0);
@@ -32,8 +32,10 @@ std::optional<std::vector<Wide>> sweep_blocks(int device, const Workers& workers
   if (blocks.batches.empty()) return sums;
 
   // Many small blocks must not decide how few threads a large one gets.
-  std::vector<Batch> batches = blocks.batches;
-  const auto is_small = [&](const Batch& batch) { return batch.copies <= limits.small_block; };
+  std::vector<BlockSources> batches = blocks.batches;
+  const auto is_small = [&](const BlockSources& batch) {
+    return batch.copies <= limits.small_block;
+  };
   const Count small = batches.size() - std::ranges::stable_partition(batches, is_small).size();
 
   Tally all;
@@ -41,13 +43,13 @@ std::optional<std::vector<Wide>> sweep_blocks(int device, const Workers& workers
     const Buffer<Count> offsets(blocks.rows.offsets);
     const Buffer<Node> targets(blocks.rows.targets);
     const Buffer<double> behind(blocks.behind);
-    const Buffer<Batch> queue(batches);
+    const Buffer<BlockSources> queue(batches);
     const auto found = Buffer<Wide>::zeros(sums.size());
     all = {};
     for (const auto& [begin, end] : {std::pair{Count{0}, small}, std::pair{small, queue.size()}}) {
       if (begin == end || all.overflowed != 0) continue;
-      const Batch& largest =
-          *std::ranges::max_element(&batches[begin], batches.data() + end, {}, &Batch::copies);
+      const BlockSources& largest = *std::ranges::max_element(&batches[begin], batches.data() + end,
+                                                              {}, &BlockSources::copies);
       const Count* rows = &blocks.rows.offsets[largest.first];
       const Sweeps sweeps{
           .links = blocks.links,

@@ -1,13 +1,13 @@
-// Brandes's two sweeps. A crew of thread blocks owns one batch of sources and runs all its levels,
-// so the host hears nothing of them. With many batches a crew is one block; with few, the crews
-// grow until they fill the card. A team of half a warp owns one visit to a node, and a thread one
-// lane of it; a visit to a hub takes a whole block. Threads of a level write only that level's
-// lanes and read only other levels', so between barriers they do not race.
+// Brandes's two sweeps. A subgrid of thread blocks owns one batch of sources and runs all its
+// levels, so the host hears nothing of them. With many batches a subgrid is one block; with few,
+// the subgrids grow until they fill the card. A team of half a warp owns one visit to a node, and a
+// thread one lane of it; a visit to a hub takes a whole block. Threads of a level write only that
+// level's lanes and read only other levels', so between barriers they do not race.
 
 #include <bit>
 #include <cmath>
 
-#include "kernels/betweenness/crew.cuh"
+#include "kernels/betweenness/subgrid.cuh"
 #include "kernels/betweenness/sweeps.cuh"
 #include "kernels/pace.cuh"
 #include "netfray/error.hpp"
@@ -35,7 +35,7 @@ struct Listed {
 
 enum class Stage : unsigned { between_batches, outward, inward, done };
 
-// Where a crew is. A launch may end after any level, and the next goes on from there.
+// Where a subgrid is. A launch may end after any level, and the next goes on from there.
 struct Progress {
   Count batch;
   Listed listed;
@@ -46,10 +46,10 @@ struct Progress {
 struct Status {
   Tally tally;
   Count batches_taken;
-  Headway crews;
+  Headway subgrids;
 };
 
-// Scratch for graph blocks of up to `nodes` copies: a part for each crew.
+// Scratch for graph blocks of up to `nodes` copies: a part for each subgrid.
 template <class Number>
 struct Scratch {
   static constexpr Count kNodeBytes =
@@ -63,11 +63,15 @@ struct Scratch {
   Listed* level_ends;
   Progress* progress;
 
-  __device__ Scratch part(unsigned crew) const {
-    const Count skip = crew * nodes;
-    return {nodes,          values + skip * kBatchLanes, seen + skip,
-            fresh + skip,   visits + skip * kBatchLanes, level_ends + skip,
-            progress + crew};
+  __device__ Scratch part(unsigned subgrid) const {
+    const Count skip = subgrid * nodes;
+    return {nodes,
+            values + skip * kBatchLanes,
+            seen + skip,
+            fresh + skip,
+            visits + skip * kBatchLanes,
+            level_ends + skip,
+            progress + subgrid};
   }
 };
 
@@ -83,17 +87,17 @@ struct Job {
 
 template <class Number>
 struct Sweeper {
-  const Crew& crew;
+  const Subgrid& subgrid;
   const Job<Number>& job;
   Number* tile;  // shared
 
   const Sweeps& sweeps = job.sweeps;
-  const Scratch<Number> scratch = job.scratch.part(crew.number());
+  const Scratch<Number> scratch = job.scratch.part(subgrid.number());
   Progress& progress = *scratch.progress;
   const unsigned lane = threadIdx.x % kBatchLanes;
   const unsigned team = threadIdx.x / kBatchLanes;
 
-  // Every thread of the crew has the same copy of these.
+  // Every thread of the subgrid has the same copy of these.
   Stage stage = progress.stage;
   Node depth = progress.depth;
   Node first = 0;
@@ -121,21 +125,24 @@ struct Sweeper {
   // Calls body(visit) from one thread for each visit of the level.
   template <class Body>
   __device__ void each_visit(Body body) const {
-    for (Count i = begin.plain + crew.thread(); i < end.plain; i += crew.threads())
+    for (Count i = begin.plain + subgrid.thread(); i < end.plain; i += subgrid.threads())
       body(scratch.visits[i]);
-    for (Count i = begin.hubs + crew.thread(); i < end.hubs; i += crew.threads()) body(hub(i));
-    crew.sync();
+    for (Count i = begin.hubs + subgrid.thread(); i < end.hubs; i += subgrid.threads())
+      body(hub(i));
+    subgrid.sync();
   }
 
   // Calls body(visit, is_hub) from a team, or for a hub from a block. The two teams of a warp keep
   // in step, so one of them may get a visit that is not there.
   template <class Body>
   __device__ void share_visits(Body body) const {
-    for (Count i = begin.hubs + crew.block(); i < end.hubs; i += crew.blocks) body(&hub(i), true);
-    const unsigned teams = crew.threads() / kBatchLanes;
-    for (Count i = begin.plain + crew.thread() / kBatchLanes; i - team % 2 < end.plain; i += teams)
+    for (Count i = begin.hubs + subgrid.block(); i < end.hubs; i += subgrid.blocks)
+      body(&hub(i), true);
+    const unsigned teams = subgrid.threads() / kBatchLanes;
+    for (Count i = begin.plain + subgrid.thread() / kBatchLanes; i - team % 2 < end.plain;
+         i += teams)
       body(i < end.plain ? &scratch.visits[i] : nullptr, false);
-    crew.sync();
+    subgrid.sync();
   }
 
   // Calls take(place, value), in order, for the neighbours in a stretch of a row that are on the
@@ -204,7 +211,7 @@ struct Sweeper {
   }
 
   __device__ void enter_batch() {
-    const Batch& batch = sweeps.batches[progress.batch];
+    const BlockSources& batch = sweeps.batches[progress.batch];
     first = batch.first;
     weight = batch.weight[lane];
   }
@@ -221,29 +228,30 @@ struct Sweeper {
     begin = end;
     end = listed;
     depth = new_depth;
-    if (crew.thread() == 0) scratch.level_ends[depth] = end;
+    if (subgrid.thread() == 0) scratch.level_ends[depth] = end;
     return true;
   }
 
-  // Batches go to crews as they come free, since they differ in size.
+  // Batches go to subgrids as they come free, since they differ in size.
   __device__ bool start_batch() {
-    if (crew.thread() == 0) {
+    if (subgrid.thread() == 0) {
       progress.batch = atomic_add(&job.status->batches_taken, 1);
       progress.listed = {};
     }
-    crew.sync();
+    subgrid.sync();
     if (progress.batch >= sweeps.batch_count) return false;
     enter_batch();
-    if (const Batch& batch = sweeps.batches[progress.batch]; crew.thread() < batch.lanes) {
+    if (const BlockSources& batch = sweeps.batches[progress.batch];
+        subgrid.thread() < batch.lanes) {
       const Node source = batch.source[lane] - first;
       list(source) = {source, 1U << lane};
       scratch.seen[source] = 1U << lane;
       value(source) = 1.0;
     }
-    crew.sync();
+    subgrid.sync();
     end = {};
     const bool has_sources = close_level(0);
-    crew.sync();
+    subgrid.sync();
     return has_sources;
   }
 
@@ -314,7 +322,8 @@ struct Sweeper {
   __device__ void step() {
     if (stage == Stage::between_batches) {
       stage = start_batch() ? Stage::outward : Stage::done;
-      if (stage == Stage::done && crew.thread() == 0) atomic_add(&job.status->crews.finished, 1);
+      if (stage == Stage::done && subgrid.thread() == 0)
+        atomic_add(&job.status->subgrids.finished, 1);
     } else if (stage == Stage::inward) {
       share_out();
       if (depth == 0) {
@@ -327,7 +336,7 @@ struct Sweeper {
       count_paths();
     } else {
       stage = Stage::inward;
-      if (crew.thread() == 0) atomicMax(&job.status->tally.depth, depth);
+      if (subgrid.thread() == 0) atomicMax(&job.status->tally.depth, depth);
     }
   }
 
@@ -336,7 +345,8 @@ struct Sweeper {
     constexpr float kAtLeast = 12;
     const auto plain = static_cast<float>(end.plain - begin.plain);
     const auto hubs = static_cast<float>(end.hubs - begin.hubs);
-    return kAtLeast + (plain * kBatchLanes + hubs * blockDim.x) * job.visit_trips / crew.threads();
+    return kAtLeast +
+           (plain * kBatchLanes + hubs * blockDim.x) * job.visit_trips / subgrid.threads();
   }
 
   __device__ static void add_up(double* sum, double term) {
@@ -353,10 +363,10 @@ struct Sweeper {
     }
     for (float trips = 0; stage != Stage::done && trips < job.launch_trips; trips += level_trips())
       step();
-    if (crew.thread() == 0) {
+    if (subgrid.thread() == 0) {
       progress.stage = stage;
       progress.depth = depth;
-      atomic_add(&job.status->crews.runs, 1);
+      atomic_add(&job.status->subgrids.runs, 1);
     }
     add_up(&job.status->tally.pairs, pairs);
     add_up(&job.status->tally.crossings, crossings);
@@ -364,9 +374,9 @@ struct Sweeper {
 };
 
 template <class Number>
-__global__ __launch_bounds__(kMostThreads, 2) void sweep_batches(Crew crew, Job<Number> job) {
+__global__ __launch_bounds__(kMostThreads, 2) void sweep_batches(Subgrid subgrid, Job<Number> job) {
   extern __shared__ double tile[];
-  Sweeper<Number>{crew, job, reinterpret_cast<Number*>(tile)}.run();
+  Sweeper<Number>{subgrid, job, reinterpret_cast<Number*>(tile)}.run();
 }
 
 template <class Number>
@@ -381,7 +391,7 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
                                                       threads, tile_bytes));
   const Count resident = per_multiprocessor * attribute(cudaDevAttrMultiProcessorCount);
 
-  // Crews are as many as there are batches and memory for, but so large that even a level of all
+  // Subgrids are as many as there are batches and memory for, but so large that even a level of all
   // nodes fits a launch.
   const double visit_trips = 4 + sweeps.mean_degree / kAhead;
   const auto widest_level = static_cast<Count>(visit_trips * nodes * kBatchLanes / threads);
@@ -389,22 +399,22 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
                                 ? 1
                                 : std::min(resident, divide_up(nodes, limits.nodes_per_block));
   const Count least_blocks = std::min(widest_level / limits.launch_trips + 1, most_blocks);
-  const Count crews =
+  const Count subgrids =
       std::clamp<Count>(usable_memory() / 10 * 9 / (nodes * Scratch<Number>::kNodeBytes), 1,
                         std::min(resident / least_blocks, sweeps.batch_count));
-  const auto blocks = static_cast<unsigned>(std::min(resident / crews, most_blocks));
+  const auto blocks = static_cast<unsigned>(std::min(resident / subgrids, most_blocks));
 
-  const Buffer<Number> values(crews * nodes * kBatchLanes);
-  const auto masks = Buffer<Mask>::zeros(2 * crews * nodes);
-  const Buffer<Visit> visits(crews * nodes * kBatchLanes);
-  const Buffer<Listed> level_ends(crews * nodes);
-  const auto progress = Buffer<Progress>::zeros(crews);
-  const auto arrivals = Buffer<Count>::zeros(crews);
+  const Buffer<Number> values(subgrids * nodes * kBatchLanes);
+  const auto masks = Buffer<Mask>::zeros(2 * subgrids * nodes);
+  const Buffer<Visit> visits(subgrids * nodes * kBatchLanes);
+  const Buffer<Listed> level_ends(subgrids * nodes);
+  const auto progress = Buffer<Progress>::zeros(subgrids);
+  const auto arrivals = Buffer<Count>::zeros(subgrids);
   const auto status = Buffer<Status>::zeros(1);
   const Job<Number> job{
       .sweeps = sweeps,
-      .scratch = {nodes, values.data(), masks.data(), masks.data() + crews * nodes, visits.data(),
-                  level_ends.data(), progress.data()},
+      .scratch = {nodes, values.data(), masks.data(), masks.data() + subgrids * nodes,
+                  visits.data(), level_ends.data(), progress.data()},
       .status = status.data(),
       .hub_degree = limits.hub_degree * static_cast<Count>(1 + sweeps.mean_degree / 32),
       .visit_trips = static_cast<float>(visit_trips),
@@ -413,14 +423,14 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
   Headway seen;
   for (bool is_first = true;; is_first = false) {
     workers.throw_if_stopped();
-    launch_crews(sweep_batches<Number>, {blocks, arrivals.data()},
-                 {dim3(crews * blocks), threads, tile_bytes}, job);
+    launch_subgrids(sweep_batches<Number>, {blocks, arrivals.data()},
+                    {dim3(subgrids * blocks), threads, tile_bytes}, job);
     if (is_first) fetch();
     Status now{};
     status.download_later({&now, 1});
     wait();
     if (now.tally.overflowed != 0) return now.tally;
-    if (seen.update(now.crews, crews) > 0) continue;
+    if (seen.update(now.subgrids, subgrids) > 0) continue;
     if (!is_first) {
       fetch();
       wait();

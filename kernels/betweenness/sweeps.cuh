@@ -13,8 +13,8 @@ struct Sweeps {
   const Count* offsets;
   const Node* targets;
   const double* behind;
-  const Batch* batches;  ///< those without lanes come last
-  Wide* sums;            ///< by place; the sweeps add to them
+  const BlockSources* batches;  ///< those without lanes come last
+  Wide* sums;                   ///< by place; the sweeps add to them
 
   // The sizes may be upper bounds.
   Count batch_count;

@@ -44,7 +44,7 @@ class Progress {
   double chunk_end_ = 0;
 };
 
-void measure_locally(Chunk& chunk, const Request& request, const Context& context,
+void measure_locally(Chunk& chunk, const Request& request, const CountContext& context,
                      ChunkCounts counts) {
   const Triangles triangles = request.triangles
                                   ? find_triangles(chunk.graph, request.neighbourhoods, context)
@@ -59,7 +59,7 @@ void measure_locally(Chunk& chunk, const Request& request, const Context& contex
                  [](NodeCounts& node, Wide sum) { node.neighbour_closeness = sum; });
 }
 
-std::vector<StepCounts> measure(Chunk chunk, const Request& request, const Context& context) {
+std::vector<StepCounts> measure(Chunk chunk, const Request& request, const CountContext& context) {
   std::vector<StepCounts> counts(chunk.views.size());
   if (request.degrees) measure_locally(chunk, request, context, counts);
   context.workers.throw_if_stopped();
@@ -81,7 +81,7 @@ std::vector<StepCounts> measure(Chunk chunk, const Request& request, const Conte
 }
 
 // Appends to each job's results the counts of the steps that it lacks.
-void count_group(std::span<const Job> jobs, const Request& request, const Context& context,
+void count_group(std::span<const Job> jobs, const Request& request, const CountContext& context,
                  Progress& progress, std::span<std::vector<StepCounts>> results) {
   const DeviceJobs loaded = load_jobs(jobs, request.triangles);
   std::vector<View> views;
@@ -118,7 +118,7 @@ std::vector<std::vector<StepCounts>> count(int device, const Workers& workers,
                                            std::span<const Job> jobs, const Request& request,
                                            const Limits& limits) {
   Progress progress(jobs, request);
-  Context context{workers, limits, request.share, [&](double pairs) { progress.add(pairs); }};
+  CountContext context{workers, limits, request.share, [&](double pairs) { progress.add(pairs); }};
   std::vector<std::vector<StepCounts>> results(jobs.size());
   std::size_t begin = 0;
   on_device(device, [&] {  // another attempt goes on from the chunk that failed

@@ -60,7 +60,7 @@ struct DepthTally : IdleTally {
   }
 };
 
-// The batches of a sweep from the landmarks, one for each piece.
+// The batches of a sweep from the landmarks, one for each component.
 struct LandmarkBatches {
   const SourceBatch* batches;
   Node count;
@@ -70,8 +70,8 @@ struct LandmarkBatches {
   }
 };
 
-// Makes them each piece's first sources. Steps of the golden ratio spread evenly, and never meet
-// twice in a piece that is not tiny.
+// Makes them each component's first sources. Steps of the golden ratio spread evenly, and never
+// meet twice in a component that is not tiny.
 void choose_landmarks(LandmarkBatches all, Node* order) {
   for_each(Count{all.count} * kLandmarks, [=] __device__(Count index) {
     constexpr std::uint32_t kGoldenTurn = 0x9e3779b9;
@@ -84,9 +84,9 @@ void choose_landmarks(LandmarkBatches all, Node* order) {
   });
 }
 
-// By row. A piece's keys do not depend on what else the sweep holds, so all shares agree.
-Buffer<Count> landmark_keys(Rows graph, const SweepPlan& plan, LandmarkBatches all,
-                            const Context& context) {
+// By row. A component's keys do not depend on what else the sweep holds, so all shares agree.
+Buffer<Count> landmark_keys(LayoutView graph, const SweepPlan& plan, LandmarkBatches all,
+                            const CountContext& context) {
   const auto depths = Buffer<Depths>::zeros(plan.rows);
   const auto deepest = Buffer<Depth>::zeros(all.count);
   run_sweep(graph, plan, DepthTally{{}, depths.data(), deepest.data()}, context);
@@ -105,7 +105,7 @@ Buffer<Count> landmark_keys(Rows graph, const SweepPlan& plan, LandmarkBatches a
   return keys;
 }
 
-// Sorts by key and then, stably, by piece.
+// Sorts by key and then, stably, by component.
 void order_sources(Buffer<Count> keys, LandmarkBatches all, Node* order) {
   Buffer<Node> rows(keys.size());
   for_each(rows.size(), [row = rows.data()] __device__(Count i) { row[i] = i; });
@@ -123,9 +123,11 @@ void order_sources(Buffer<Count> keys, LandmarkBatches all, Node* order) {
 
 }  // namespace
 
-void order_by_landmarks(Layout& layout, std::span<const Piece> pieces, const Context& context) {
+void order_by_landmarks(Layout& layout, std::span<const ComponentRange> components,
+                        const CountContext& context) {
   std::vector<SourceRange> landmarks;
-  for (const Piece& piece : pieces) landmarks.push_back({piece, 0, 2 * kLandmarks});
+  for (const ComponentRange& component : components)
+    landmarks.push_back({component, 0, 2 * kLandmarks});
   for (const SweepPlan& plan : plan_sweeps(landmarks, context.limits)) {
     const Buffer<SourceBatch> batches(plan.batches);
     const LandmarkBatches all{batches.data(), static_cast<Node>(batches.size())};

@@ -42,65 +42,66 @@ void place_nodes(const Union& graph, Roles roles, const Selection& roots, const 
   const Node* const leaves = leaf_counts.data();
   layout.origin = Buffer<Node>(layout.nodes);
   Buffer<Count> keys(layout.nodes);
-  for_each(graph.nodes, [=, nodes = kept.ranks(), pieces = roots.ranks(), key = keys.data(),
+  for_each(graph.nodes, [=, nodes = kept.ranks(), components = roots.ranks(), key = keys.data(),
                          origin = layout.origin.data()] __device__(Count v) {
     if (!nodes.has(v)) return;
     const Node degree = min(roles.degree[v] - leaves[v], kTopDegree);
-    key[nodes.rank(v)] = pieces.rank(roles.root[v]) << kDegreeBits | (kTopDegree - degree);
+    key[nodes.rank(v)] = components.rank(roles.root[v]) << kDegreeBits | (kTopDegree - degree);
     origin[nodes.rank(v)] = v;
   });
   sort(keys, layout.origin,
-       kDegreeBits + static_cast<int>(std::bit_width(layout.pieces.size() - 1)));
+       kDegreeBits + static_cast<int>(std::bit_width(layout.components.size() - 1)));
 
-  layout.piece_of = Buffer<Node>(layout.nodes);
+  layout.component_of = Buffer<Node>(layout.nodes);
   layout.leaves = Buffer<Node>(layout.nodes);
   layout.offsets = Buffer<Count>::zeros(Count{layout.nodes} + 1);
   for_each(layout.nodes,
-           [=, key = keys.data(), origin = layout.origin.data(), pieces = layout.pieces.data(),
-            piece_of = layout.piece_of.data(), folded = layout.leaves.data(),
-            length = layout.offsets.data()] __device__(Count p) {
+           [=, key = keys.data(), origin = layout.origin.data(),
+            components = layout.components.data(), component_of = layout.component_of.data(),
+            folded = layout.leaves.data(), length = layout.offsets.data()] __device__(Count p) {
              const Node v = origin[p];
-             const Node piece = key[p] >> kDegreeBits;
-             piece_of[p] = piece;
+             const Node component = key[p] >> kDegreeBits;
+             component_of[p] = component;
              folded[p] = leaves[v];
              length[p] = roles.degree[v] - leaves[v];
-             if (p > 0 && key[p - 1] >> kDegreeBits == piece) return;
-             pieces[piece].first = p;
-             pieces[piece].root = roles.root[v];
+             if (p > 0 && key[p - 1] >> kDegreeBits == component) return;
+             components[component].first = p;
+             components[component].root = roles.root[v];
            });
 }
 
-void describe_pieces(Roles roles, Node hub_degree, Layout& layout) {
-  for_each(layout.pieces.size(),
-           [=, count = layout.pieces.size(), positions = layout.nodes,
-            pieces = layout.pieces.data(), all = layout.rows()] __device__(Count i) {
-             Piece& piece = pieces[i];
-             const Count* const offsets = all.of(piece).offsets;
-             const Node nodes = (i + 1 < count ? pieces[i + 1].first : positions) - piece.first;
-             const auto above = [&](Node degree) {
-               return last_at_most(nodes + 1, 0, [&](Node taken) {
-                 return offsets[taken] - offsets[taken - 1] > degree ? 0U : 1U;
-               });
-             };
-             piece.nodes = piece.sources = nodes;
-             piece.size = roles.size[piece.root];
-             piece.wide = above(kWideDegree);
-             piece.hubs = above(hub_degree);
-             piece.slot = piece.first;
-             piece.arcs = offsets[nodes] - offsets[0];
-           });
+void describe_components(Roles roles, Node hub_degree, Layout& layout) {
+  for_each(layout.components.size(), [=, count = layout.components.size(), positions = layout.nodes,
+                                      components = layout.components.data(),
+                                      all = layout.rows()] __device__(Count i) {
+    ComponentRange& component = components[i];
+    const Count* const offsets = all.of(component).offsets;
+    const Node nodes = (i + 1 < count ? components[i + 1].first : positions) - component.first;
+    const auto above = [&](Node degree) {
+      return last_at_most(nodes + 1, 0, [&](Node taken) {
+        return offsets[taken] - offsets[taken - 1] > degree ? 0U : 1U;
+      });
+    };
+    component.nodes = component.sources = nodes;
+    component.size = roles.size[component.root];
+    component.wide = above(kWideDegree);
+    component.hubs = above(hub_degree);
+    component.slot = component.first;
+    component.arcs = offsets[nodes] - offsets[0];
+  });
 }
 
 void fill_targets(const Union& graph, Layout& layout) {
-  Buffer<uint2> places(graph.nodes);  // a node's position, in the layout and in its piece
+  Buffer<uint2> places(graph.nodes);  // a node's position, in the layout and in its component
   places.fill_bytes(0xff);
   layout.order = Buffer<Node>(layout.nodes);
-  for_each(layout.nodes,
-           [place = places.data(), origin = layout.origin.data(), pieces = layout.pieces.data(),
-            piece_of = layout.piece_of.data(), order = layout.order.data()] __device__(Count p) {
-             order[p] = p - pieces[piece_of[p]].first;
-             place[origin[p]] = {static_cast<Node>(p), order[p]};
-           });
+  for_each(
+      layout.nodes,
+      [place = places.data(), origin = layout.origin.data(), components = layout.components.data(),
+       component_of = layout.component_of.data(), order = layout.order.data()] __device__(Count p) {
+        order[p] = p - components[component_of[p]].first;
+        place[origin[p]] = {static_cast<Node>(p), order[p]};
+      });
   layout.targets = Buffer<Node>(2 * graph.edges.size());
   auto lengths = Buffer<Node>::zeros(layout.nodes);
   for_each_edge(graph,
@@ -116,30 +117,32 @@ void fill_targets(const Union& graph, Layout& layout) {
 
 }  // namespace
 
-Layout lay_out(const Union& graph, const Components& components, LayoutRule rule,
+Layout lay_out(const Union& graph, const ComponentLabels& labels, LayoutRule rule,
                const Limits& limits) {
-  const Roles roles{graph.degree.data(), components.root.data(), components.size.data(), rule};
+  const Roles roles{graph.degree.data(), labels.root.data(), labels.size.data(), rule};
   const Selection roots =
       select(graph.nodes, [=] __device__(Count v) { return roles.fits(roles.size[v]); });
   const Selection kept = select(graph.nodes, [=] __device__(Count v) { return roles.is_kept(v); });
-  Count pieces = 0;
-  roots.read_size_later(pieces);
+  Count components = 0;
+  roots.read_size_later(components);
   Layout layout{static_cast<Node>(kept.read_size())};
-  if (pieces == 0) return layout;
-  layout.pieces = Buffer<Piece>(pieces);
+  if (components == 0) return layout;
+  layout.components = Buffer<ComponentRange>(components);
   place_nodes(graph, roles, roots, kept, layout);
   exclusive_scan(layout.offsets);
-  describe_pieces(roles, limits.hub_degree, layout);
+  describe_components(roles, limits.hub_degree, layout);
   fill_targets(graph, layout);
   return layout;
 }
 
-std::vector<Piece> larger_pieces(const Layout& layout) {
-  const Piece* const pieces = layout.pieces.data();
-  const Selection larger =
-      select(layout.pieces.size(), [=] __device__(Count i) { return pieces[i].size > kTinyNodes; });
-  const Count likely = std::min<Count>(layout.pieces.size(), layout.nodes / 256 + 64);
-  return gather_to_host<Piece>(larger, likely, [=] __device__(Count i) { return pieces[i]; });
+std::vector<ComponentRange> larger_components(const Layout& layout) {
+  const ComponentRange* const components = layout.components.data();
+  const Selection larger = select(layout.components.size(), [=] __device__(Count i) {
+    return components[i].size > kTinyNodes;
+  });
+  const Count likely = std::min<Count>(layout.components.size(), layout.nodes / 256 + 64);
+  return gather_to_host<ComponentRange>(larger, likely,
+                                        [=] __device__(Count i) { return components[i]; });
 }
 
 }  // namespace netfray::gpu

@@ -11,7 +11,7 @@ inline constexpr Node kTinyNodes = 64;   ///< a component up to this size has on
 inline constexpr Node kWideDegree = 32;  ///< above it a warp shares a row
 
 /// One component, without its folded leaves.
-struct Piece {
+struct ComponentRange {
   Node first;  ///< position
   Node nodes;
   Node root;  ///< in the union
@@ -23,29 +23,30 @@ struct Piece {
   Count arcs;
 };
 
-/// What a kernel sees of a Layout. Targets and sources count from the first node of their piece.
-struct Rows {
+/// What a kernel sees of a Layout. Targets and sources count from the first node of their
+/// component.
+struct LayoutView {
   const Count* offsets;
   const Node* targets;
   const Node* leaves;  ///< folded into each node
-  const Node* order;   ///< each piece's sources
+  const Node* order;   ///< each component's sources
 
-  __host__ __device__ Rows of(const Piece& piece) const {
-    return {offsets + piece.first, targets, leaves + piece.first, order + piece.first};
+  __host__ __device__ LayoutView of(const ComponentRange& component) const {
+    return {offsets + component.first, targets, leaves + component.first, order + component.first};
   }
 };
 
 struct Layout {
   Node nodes = 0;
-  Buffer<Piece> pieces{};  ///< by ascending root
-  Buffer<Node> piece_of{};
+  Buffer<ComponentRange> components{};  ///< by ascending root
+  Buffer<Node> component_of{};
   Buffer<Node> origin{};  ///< each position's node in the union
   Buffer<Count> offsets{};
   Buffer<Node> targets{};
   Buffer<Node> leaves{};
   Buffer<Node> order{};
 
-  Rows rows() const { return {offsets.data(), targets.data(), leaves.data(), order.data()}; }
+  LayoutView rows() const { return {offsets.data(), targets.data(), leaves.data(), order.data()}; }
 };
 
 struct LayoutRule {
@@ -54,12 +55,13 @@ struct LayoutRule {
   bool fold_leaves = false;  ///< except in tiny components
 };
 
-/// Every node is a source, in the order of the positions, and a piece's slot is its first position.
-/// Positions do not depend on scheduling, or on what else the union holds; the order in a row does.
-Layout lay_out(const Union& graph, const Components& components, LayoutRule rule,
+/// Every node is a source, in the order of the positions, and a component's slot is its first
+/// position. Positions do not depend on scheduling, or on what else the union holds; the order in a
+/// row does.
+Layout lay_out(const Union& graph, const ComponentLabels& labels, LayoutRule rule,
                const Limits& limits);
 
-/// The pieces that are not tiny.
-std::vector<Piece> larger_pieces(const Layout& layout);
+/// The components that are not tiny.
+std::vector<ComponentRange> larger_components(const Layout& layout);
 
 }  // namespace netfray::gpu

@@ -325,7 +325,7 @@ Frontier SweepLevels::FrontierMemory::view() const {
       nodes.data(), lengths.data(), {tiles.data(), static_cast<Node>(lengths.size())}, arcs.data()};
 }
 
-SweepLevels::SweepLevels(Rows graph, const SweepPlan& plan, const Limits& limits)
+SweepLevels::SweepLevels(LayoutView graph, const SweepPlan& plan, const Limits& limits)
     : batches_(plan.batches),
       groups_(plan.groups),
       pull_tiles_(number_group_tiles(plan, pull_tiles)),

@@ -80,7 +80,7 @@ constexpr ListStride stride_of(unsigned list) {
 
 /// For each group, the nodes that may gain in one level. All that do gain are among them.
 struct Frontier {
-  Node* nodes;    ///< by mark; not written where the list holds all of its piece
+  Node* nodes;    ///< by mark; not written where the list holds all of its component
   Node* lengths;  ///< by group
   Tiles tiles;    ///< of a node for each thread
   Count* arcs;    ///< of the nodes that have a visit or a completion
@@ -88,7 +88,7 @@ struct Frontier {
 
 /// The state of the batches that are searched together.
 struct Sweep {
-  Rows graph;
+  LayoutView graph;
   const SourceBatch* batches;
   const BatchGroup* groups;
   Tiles pull_tiles;  ///< by group
@@ -129,7 +129,7 @@ struct Sweep {
 /// Owns a sweep's memory, and moves its marks from level to level.
 class SweepLevels {
  public:
-  SweepLevels(Rows graph, const SweepPlan& plan, const Limits& limits);
+  SweepLevels(LayoutView graph, const SweepPlan& plan, const Limits& limits);
 
   const Sweep& sweep() const { return sweep_; }
 

@@ -16,13 +16,13 @@ struct Triangles {
 };
 
 /// The edges must ascend, and point so that they make no cycle. Closes the gaps of absent ones.
-Triangles find_triangles(Union& graph, bool neighbourhoods, const Context& context);
+Triangles find_triangles(Union& graph, bool neighbourhoods, const CountContext& context);
 
 void measure_degrees(const Chunk& chunk, const Triangles& triangles, ChunkCounts counts);
 
 /// The totals of components and, if requested, distances. Frees the chunk's edges to make room for
 /// the search.
-void measure_paths(Chunk& chunk, const Request& request, const Context& context,
+void measure_paths(Chunk& chunk, const Request& request, const CountContext& context,
                    ChunkCounts counts);
 
 /// Calls store(counts of a node, its value) for each node of each view.

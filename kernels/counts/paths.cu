@@ -11,9 +11,9 @@ namespace netfray::gpu {
 namespace {
 
 // Queues the download of the chunk's totals, which are then whole.
-void add_up_components(Chunk& chunk, const Components& components) {
+void add_up_components(Chunk& chunk, const ComponentLabels& labels) {
   for_each_in_warps(chunk.graph.nodes, [nodes = chunk.graph.nodes, view_of = chunk.view_of.data(),
-                                        sizes = components.size.data(),
+                                        sizes = labels.size.data(),
                                         totals = chunk.device_totals.data()] __device__(Count v) {
     const Node view = v < nodes && sizes[v] != 0 ? view_of[v] : kNoNode;
     const Count size = view != kNoNode ? sizes[v] : 0;
@@ -33,15 +33,17 @@ struct Counter {
 
 // Distances are shorter than components, so one counter for each node is enough: a view's first
 // ones are for its giant, and the rest for its other components.
-void measure_pairs(const Chunk& chunk, Layout layout, const Context& context, ChunkCounts counts) {
+void measure_pairs(const Chunk& chunk, Layout layout, const CountContext& context,
+                   ChunkCounts counts) {
   if (layout.nodes == 0) return;
-  for_each(layout.pieces.size(), [pieces = layout.pieces.data(), view_of = chunk.view_of.data(),
-                                  views = chunk.device_views.data(),
-                                  totals = chunk.device_totals.data()] __device__(Count i) {
-    const Node view = view_of[pieces[i].root];
-    const bool giant = pieces[i].root == totals[view].giant_root();
-    pieces[i].slot = views[view].first_node + (giant ? 0 : totals[view].giant_nodes());
-  });
+  for_each(
+      layout.components.size(),
+      [components = layout.components.data(), view_of = chunk.view_of.data(),
+       views = chunk.device_views.data(), totals = chunk.device_totals.data()] __device__(Count i) {
+        const Node view = view_of[components[i].root];
+        const bool giant = components[i].root == totals[view].giant_root();
+        components[i].slot = views[view].first_node + (giant ? 0 : totals[view].giant_nodes());
+      });
   const auto histograms = Buffer<Count>::zeros(chunk.graph.nodes);
   Count* const pairs = histograms.data();
   search(layout, {.pairs = pairs}, context);
@@ -73,11 +75,11 @@ void sort_by(Buffer<Node>& items, Key key_of, Count bound) {
   sort(keys, items, static_cast<int>(std::bit_width(bound)));
 }
 
-// Leaves each piece with the `sources` nodes of smallest (key, node), in that order.
+// Leaves each component with the `sources` nodes of smallest (key, node), in that order.
 void choose_sources(const Chunk& chunk, Node sources, Layout& layout) {
   Buffer<Node> positions(layout.nodes);
   const Node* const origin = layout.origin.data();
-  const Node* const piece_of = layout.piece_of.data();
+  const Node* const component_of = layout.component_of.data();
   for_each(layout.nodes, [position = positions.data()] __device__(Count p) { position[p] = p; });
   sort_by(positions, [=] __device__(Node p) -> Count { return origin[p]; }, chunk.graph.nodes);
   sort_by(
@@ -89,37 +91,38 @@ void choose_sources(const Chunk& chunk, Node sources, Layout& layout) {
       },
       ~Count{0});
   sort_by(
-      positions, [=] __device__(Node p) -> Count { return piece_of[p]; }, layout.pieces.size() - 1);
-  for_each(layout.nodes, [=, position = positions.data(), pieces = layout.pieces.data(),
+      positions, [=] __device__(Node p) -> Count { return component_of[p]; },
+      layout.components.size() - 1);
+  for_each(layout.nodes, [=, position = positions.data(), components = layout.components.data(),
                           order = layout.order.data()] __device__(Count p) {
-    Piece& piece = pieces[piece_of[p]];
-    order[p] = position[p] - piece.first;
-    if (p != piece.first) return;
-    piece.sources = sources;
-    piece.slot = piece_of[p] * sources;
+    ComponentRange& component = components[component_of[p]];
+    order[p] = position[p] - component.first;
+    if (p != component.first) return;
+    component.sources = sources;
+    component.slot = component_of[p] * sources;
   });
 }
 
-void measure_samples(const Chunk& chunk, Layout layout, Node sources, const Context& context,
+void measure_samples(const Chunk& chunk, Layout layout, Node sources, const CountContext& context,
                      ChunkCounts counts) {
   if (layout.nodes == 0) return;
   choose_sources(chunk, sources, layout);
-  const auto sums = Buffer<SourceSums>::zeros(layout.pieces.size() * sources);
+  const auto sums = Buffer<SourceSums>::zeros(layout.components.size() * sources);
   search(layout, {.sums = sums.data()}, context);
   const std::vector<SourceSums> all = sums.to_host();
-  for (const Piece& piece : layout.pieces.to_host()) {
-    const std::size_t view = view_index(chunk, piece.root);
-    const auto own = std::span(all).subspan(piece.slot, sources);
+  for (const ComponentRange& component : layout.components.to_host()) {
+    const std::size_t view = view_index(chunk, component.root);
+    const auto own = std::span(all).subspan(component.slot, sources);
     counts[view].samples.push_back(
-        {piece.root - chunk.views[view].first_node, piece.size, {own.begin(), own.end()}});
+        {component.root - chunk.views[view].first_node, component.size, {own.begin(), own.end()}});
   }
 }
 
-void measure_nodes(const Chunk& chunk, const Components& components, const Context& context,
+void measure_nodes(const Chunk& chunk, const ComponentLabels& labels, const CountContext& context,
                    ChunkCounts counts) {
   const Buffer<Node> names(chunk.graph.nodes);
   for_each(names.size(),
-           [name = names.data(), root = components.root.data(), view_of = chunk.view_of.data(),
+           [name = names.data(), root = labels.root.data(), view_of = chunk.view_of.data(),
             views = chunk.device_views.data()] __device__(Count v) {
              name[v] = view_of[v] == kNoNode ? 0 : root[v] - views[view_of[v]].first_node;
            });
@@ -130,9 +133,9 @@ void measure_nodes(const Chunk& chunk, const Components& components, const Conte
   search(layout, {.sums = sums.data()}, context);
   const auto closeness = Buffer<Wide>::zeros(chunk.graph.nodes);
   for_each(layout.nodes, [sum = sums.data(), own = closeness.data(), origin = layout.origin.data(),
-                          order = layout.order.data(), pieces = layout.pieces.data(),
-                          piece_of = layout.piece_of.data()] __device__(Count p) {
-    own[origin[pieces[piece_of[p]].first + order[p]]] = sum[p].closeness;
+                          order = layout.order.data(), components = layout.components.data(),
+                          component_of = layout.component_of.data()] __device__(Count p) {
+    own[origin[components[component_of[p]].first + order[p]]] = sum[p].closeness;
   });
   store_per_node(chunk, closeness, counts,
                  [](NodeCounts& node, Wide sum) { node.closeness = sum; });
@@ -140,9 +143,9 @@ void measure_nodes(const Chunk& chunk, const Components& components, const Conte
 
 }  // namespace
 
-void measure_paths(Chunk& chunk, const Request& request, const Context& context,
+void measure_paths(Chunk& chunk, const Request& request, const CountContext& context,
                    ChunkCounts counts) {
-  const Components components = find_components(chunk.graph);
+  const ComponentLabels labels = find_components(chunk.graph);
   add_up_components(chunk, components);
   if (!request.distances) return;
   if (request.per_node) measure_nodes(chunk, components, context, counts);

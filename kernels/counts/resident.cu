@@ -1,4 +1,4 @@
-// Pieces whose rows fit in shared memory.
+// Components whose rows fit in shared memory.
 
 #include <array>
 
@@ -14,22 +14,26 @@ constexpr Count kFixedSharedBytes = 2048;  // the kernel's own variables, and CU
 
 using Short = std::uint16_t;
 
-constexpr Count row_bytes(const Piece& piece) { return 2 * sizeof(Bits) * piece.nodes; }
-
-// With a copy of the piece's CSR in 16-bit numbers.
-constexpr Count staged_bytes(const Piece& piece) {
-  return row_bytes(piece) + sizeof(Short) * (piece.nodes + 1 + piece.arcs);
+constexpr Count row_bytes(const ComponentRange& component) {
+  return 2 * sizeof(Bits) * component.nodes;
 }
 
-constexpr bool can_stage(const Piece& piece, Count room) {
-  return piece.arcs <= 0xffff && staged_bytes(piece) <= room;
+// With a copy of the component's CSR in 16-bit numbers.
+constexpr Count staged_bytes(const ComponentRange& component) {
+  return row_bytes(component) + sizeof(Short) * (component.nodes + 1 + component.arcs);
 }
 
-constexpr Count level_work(const Piece& piece) { return piece.nodes + piece.arcs; }
+constexpr bool can_stage(const ComponentRange& component, Count room) {
+  return component.arcs <= 0xffff && staged_bytes(component) <= room;
+}
 
-// No distance is longer than the piece.
-constexpr double most_batch_work(const Piece& piece) {
-  return static_cast<double>(level_work(piece)) * piece.nodes;
+constexpr Count level_work(const ComponentRange& component) {
+  return component.nodes + component.arcs;
+}
+
+// No distance is longer than the component.
+constexpr double most_batch_work(const ComponentRange& component) {
+  return static_cast<double>(level_work(component)) * component.nodes;
 }
 
 struct ResidentBatch {
@@ -59,14 +63,14 @@ struct ResidentPairTally {
   using Shared = SourceLeaves<1>;
   Shared& shared;
   Count* pairs;
-  const Node* leaves;  // null if the piece has none
+  const Node* leaves;  // null if the component has none
   PairCounts counts{};
 
-  __device__ ResidentPairTally(Shared& memory, Rows rows, const Piece& piece, Node first_source,
-                               Node sources, Results results)
+  __device__ ResidentPairTally(Shared& memory, LayoutView rows, const ComponentRange& component,
+                               Node first_source, Node sources, SearchSums results)
       : shared(memory),
-        pairs(results.pairs + piece.slot),
-        leaves(piece.size > piece.nodes ? rows.leaves : nullptr) {
+        pairs(results.pairs + component.slot),
+        leaves(component.size > component.nodes ? rows.leaves : nullptr) {
     if (leaves != nullptr && threadIdx.x < sources)
       shared.record(threadIdx.x, leaves[rows.order[first_source + threadIdx.x]]);
   }
@@ -85,10 +89,11 @@ struct ResidentSourceTally {
   Shared& shared;
   SourceSums* own;
 
-  __device__ ResidentSourceTally(Shared& memory, Rows /*rows*/, const Piece& piece,
-                                 Node first_source, Node sources, Results results)
+  __device__ ResidentSourceTally(Shared& memory, LayoutView /*rows*/,
+                                 const ComponentRange& component, Node first_source, Node sources,
+                                 SearchSums results)
       : shared(memory),
-        own(threadIdx.x < sources ? results.sums + piece.slot + first_source + threadIdx.x
+        own(threadIdx.x < sources ? results.sums + component.slot + first_source + threadIdx.x
                                   : nullptr) {}
   __device__ void add(Node /*v*/, Bits arrived) {
     each_set_bit(arrived, [&](unsigned bit) { atomicAdd(shared.found + bit, 1); });
@@ -106,10 +111,11 @@ struct ResidentSourceTally {
 // thread any other. The first level is pushed from the sources instead, since they are few.
 // Returns the number of levels.
 template <class Tally, class Offset, class Target>
-__device__ Node run_levels(const Piece& piece, const Offset* offsets, const Target* targets,
-                           const Node* source, Node sources, Bits* now, Tally& tally) {
-  const Node nodes = piece.nodes;
-  const Node wide = piece.wide;
+__device__ Node run_levels(const ComponentRange& component, const Offset* offsets,
+                           const Target* targets, const Node* source, Node sources, Bits* now,
+                           Tally& tally) {
+  const Node nodes = component.nodes;
+  const Node wide = component.wide;
   const unsigned warp = threadIdx.x / kWarp;
   const unsigned warps = blockDim.x / kWarp;
   Bits* next = now + nodes;
@@ -165,41 +171,41 @@ __device__ Node run_levels(const Piece& piece, const Offset* offsets, const Targ
 // A block owns a batch of 128 sources, through all its levels.
 template <class Tally>
 __global__ void __launch_bounds__(kMostThreads)
-    search_batches(Rows all, const SourceRange* ranges, BatchQueue queue, Count room,
-                   Results results) {
+    search_batches(LayoutView all, const SourceRange* ranges, BatchQueue queue, Count room,
+                   SearchSums results) {
   extern __shared__ Bits memory[];
   __shared__ typename Tally::Shared shared;
   const ResidentBatch* const taken = queue.take();
   if (taken == nullptr) return;
   const ResidentBatch batch = *taken;
-  const Piece piece = ranges[batch.range].piece;
-  const Rows rows = all.of(piece);
+  const ComponentRange component = ranges[batch.range].component;
+  const LayoutView rows = all.of(component);
   const Node sources = min(ranges[batch.range].end - batch.first_source, kBits);
   const Node* const source = rows.order + batch.first_source;
 
   for (unsigned i = threadIdx.x; i < sizeof(shared) / sizeof(unsigned); i += blockDim.x)
     reinterpret_cast<unsigned*>(&shared)[i] = 0;
   const Bits blank = bits_from(static_cast<int>(sources));
-  for (Node v = threadIdx.x; v < 2 * piece.nodes; v += blockDim.x) memory[v] = blank;
-  auto* const offsets = reinterpret_cast<Short*>(memory + Count{2} * piece.nodes);
-  Short* const targets = offsets + piece.nodes + 1;
-  const bool staged = can_stage(piece, room);
+  for (Node v = threadIdx.x; v < 2 * component.nodes; v += blockDim.x) memory[v] = blank;
+  auto* const offsets = reinterpret_cast<Short*>(memory + Count{2} * component.nodes);
+  Short* const targets = offsets + component.nodes + 1;
+  const bool staged = can_stage(component, room);
   if (staged) {
     const Count first = rows.offsets[0];
-    const auto arcs = static_cast<unsigned>(piece.arcs);
+    const auto arcs = static_cast<unsigned>(component.arcs);
 #pragma unroll 4
-    for (Node v = threadIdx.x; v <= piece.nodes; v += blockDim.x)
+    for (Node v = threadIdx.x; v <= component.nodes; v += blockDim.x)
       offsets[v] = rows.offsets[v] - first;
 #pragma unroll 8
     for (unsigned a = threadIdx.x; a < arcs; a += blockDim.x) targets[a] = rows.targets[first + a];
   }
   __syncthreads();
 
-  Tally tally(shared, rows, piece, batch.first_source, sources, results);
+  Tally tally(shared, rows, component, batch.first_source, sources, results);
   const Node levels =
-      staged ? run_levels(piece, offsets, targets, source, sources, memory, tally)
-             : run_levels(piece, rows.offsets, rows.targets, source, sources, memory, tally);
-  if (threadIdx.x == 0) atomic_add(queue.work, levels * level_work(piece));
+      staged ? run_levels(component, offsets, targets, source, sources, memory, tally)
+             : run_levels(component, rows.offsets, rows.targets, source, sources, memory, tally);
+  if (threadIdx.x == 0) atomic_add(queue.work, levels * level_work(component));
 }
 
 }  // namespace
@@ -209,16 +215,16 @@ Count resident_room(const Limits& limits) {
                   limits.shared_bytes);
 }
 
-bool can_reside(const Piece& piece, Count room, const Limits& limits) {
-  return row_bytes(piece) <= room &&
-         most_batch_work(piece) <= kSharedArcsPerSecond * limits.launch_seconds;
+bool can_reside(const ComponentRange& component, Count room, const Limits& limits) {
+  return row_bytes(component) <= room &&
+         most_batch_work(component) <= kSharedArcsPerSecond * limits.launch_seconds;
 }
 
-void search_resident(Rows rows, std::span<const SourceRange> ranges, Results results,
-                     const Context& context) {
+void search_resident(LayoutView rows, std::span<const SourceRange> ranges, SearchSums results,
+                     const CountContext& context) {
   if (ranges.empty()) return;
   const Count room = resident_room(context.limits);
-  // Pieces of which 2, 4 or 8 fit in a multiprocessor get blocks that much smaller.
+  // Components of which 2, 4 or 8 fit in a multiprocessor get blocks that much smaller.
   struct SizeClass {
     std::vector<ResidentBatch> batches{};
     Count bytes = 0;
@@ -226,8 +232,8 @@ void search_resident(Rows rows, std::span<const SourceRange> ranges, Results res
   };
   std::array<SizeClass, 4> classes;
   for (Node r = 0; r < ranges.size(); ++r) {
-    const Piece& piece = ranges[r].piece;
-    const Count bytes = can_stage(piece, room) ? staged_bytes(piece) : row_bytes(piece);
+    const ComponentRange& component = ranges[r].component;
+    const Count bytes = can_stage(component, room) ? staged_bytes(component) : row_bytes(component);
     std::size_t halvings = 0;
     while (halvings + 1 < classes.size() && (bytes + kFixedSharedBytes) << (halvings + 1) <= room)
       ++halvings;
@@ -235,7 +241,7 @@ void search_resident(Rows rows, std::span<const SourceRange> ranges, Results res
     chosen.bytes = std::max(chosen.bytes, bytes);
     for (Node first = ranges[r].begin; first < ranges[r].end; first += kBits) {
       chosen.batches.push_back({r, first});
-      chosen.most_work += most_batch_work(piece);
+      chosen.most_work += most_batch_work(component);
     }
   }
 

@@ -4,88 +4,91 @@
 namespace netfray::gpu {
 namespace {
 
-// A thread owns one source of a tiny piece, whose sets of nodes are single words.
-__global__ void search_words(Node positions, const Piece* pieces, const Node* piece_of,
-                             const Node* order, const Count* neighbours, Results results) {
+// A thread owns one source of a tiny component, whose sets of nodes are single words.
+__global__ void search_words(Node positions, const ComponentRange* components,
+                             const Node* component_of, const Node* order, const Count* neighbours,
+                             SearchSums results) {
   const Count p = thread_index();
-  const Piece piece = p < positions ? pieces[piece_of[p]] : Piece{};
-  const bool is_source = piece.size <= kTinyNodes && p - piece.first < piece.sources;
+  const ComponentRange component = p < positions ? components[component_of[p]] : ComponentRange{};
+  const bool is_source = component.size <= kTinyNodes && p - component.first < component.sources;
   Count frontier = is_source ? Count{1} << order[p] : 0;
   Count seen = frontier;
   SourceSums sums;
   for (Node level = 1; __any_sync(kAllLanes, frontier != 0) != 0; ++level) {
     Count reached = 0;
     for (; frontier != 0; frontier &= frontier - 1)
-      reached |= neighbours[piece.first + __ffsll(static_cast<long long>(frontier)) - 1];
+      reached |= neighbours[component.first + __ffsll(static_cast<long long>(frontier)) - 1];
     frontier = reached & ~seen;
     seen |= reached;
     if (results.pairs != nullptr) {
-      warp_add_each(results.pairs + level, piece.slot, __popcll(frontier));
+      warp_add_each(results.pairs + level, component.slot, __popcll(frontier));
     } else {
       add_level(sums, level, __popcll(frontier));
     }
   }
-  if (is_source && results.sums != nullptr) results.sums[piece.slot + p - piece.first] = sums;
+  if (is_source && results.sums != nullptr)
+    results.sums[component.slot + p - component.first] = sums;
 }
 
 // The pairs that a node's leaves make with it and with each other.
 void add_leaf_pairs(const Layout& layout, Count* pairs) {
   for_each_in_warps(layout.nodes, [=, positions = layout.nodes, folded = layout.leaves.data(),
-                                   pieces = layout.pieces.data(),
-                                   piece_of = layout.piece_of.data()] __device__(Count p) {
+                                   components = layout.components.data(),
+                                   component_of = layout.component_of.data()] __device__(Count p) {
     const Count leaves = p < positions ? folded[p] : 0;
-    const Node slot = leaves != 0 ? pieces[piece_of[p]].slot : 0;
+    const Node slot = leaves != 0 ? components[component_of[p]].slot : 0;
     warp_add_each(pairs + 1, slot, 2 * leaves);
     warp_add_each(pairs + 2, slot, leaves * (leaves - 1));
   });
 }
 
-// A run of whole batches. The pieces' sizes rotate the parts, so that small pieces spread over
-// them.
-SourceRange share_of(const Piece& piece, Share share) {
-  const Count batches = divide_up(piece.sources, kSweepSources);
-  const Count part = (Count{share.part} + piece.size) % share.parts;
+// A run of whole batches. The components' sizes rotate the parts, so that small components spread
+// over them.
+SourceRange share_of(const ComponentRange& component, Share share) {
+  const Count batches = divide_up(component.sources, kSweepSources);
+  const Count part = (Count{share.part} + component.size) % share.parts;
   const auto start = [&](Count k) {
     return static_cast<Node>(
-        std::min<Count>(batches * k / share.parts * kSweepSources, piece.sources));
+        std::min<Count>(batches * k / share.parts * kSweepSources, component.sources));
   };
-  return {piece, start(part), start(part + 1)};
+  return {component, start(part), start(part + 1)};
 }
 
-void search_tiny(const Layout& layout, Results results) {
+void search_tiny(const Layout& layout, SearchSums results) {
   const Buffer<Count> neighbours(layout.nodes);
-  for_each(layout.nodes,
-           [rows = layout.rows(), pieces = layout.pieces.data(), piece_of = layout.piece_of.data(),
-            words = neighbours.data()] __device__(Count p) {
-             if (pieces[piece_of[p]].size > kTinyNodes) return;
-             Count word = 0;
-             for (Count a = rows.offsets[p]; a < rows.offsets[p + 1]; ++a)
-               word |= Count{1} << rows.targets[a];
-             words[p] = word;
-           });
-  launch(search_words, {dim3(divide_up(layout.nodes, kBlock))}, layout.nodes, layout.pieces.data(),
-         layout.piece_of.data(), layout.order.data(), neighbours.data(), results);
+  for_each(layout.nodes, [rows = layout.rows(), components = layout.components.data(),
+                          component_of = layout.component_of.data(),
+                          words = neighbours.data()] __device__(Count p) {
+    if (components[component_of[p]].size > kTinyNodes) return;
+    Count word = 0;
+    for (Count a = rows.offsets[p]; a < rows.offsets[p + 1]; ++a)
+      word |= Count{1} << rows.targets[a];
+    words[p] = word;
+  });
+  launch(search_words, {dim3(divide_up(layout.nodes, kBlock))}, layout.nodes,
+         layout.components.data(), layout.component_of.data(), layout.order.data(),
+         neighbours.data(), results);
 }
 
 }  // namespace
 
-void search(Layout& layout, Results results, const Context& context) {
+void search(Layout& layout, SearchSums results, const CountContext& context) {
   if (layout.nodes == 0) return;
-  const std::vector<Piece> pieces = larger_pieces(layout);
+  const std::vector<ComponentRange> components = larger_components(layout);
   if (context.share.part == 0) {  // these cost no more than the layout, which every part makes
-    if (pieces.size() < layout.pieces.size()) search_tiny(layout, results);
+    if (components.size() < layout.components.size()) search_tiny(layout, results);
     if (results.pairs != nullptr) add_leaf_pairs(layout, results.pairs);
   }
   const Count room = resident_room(context.limits);
-  std::vector<Piece> ordered;
+  std::vector<ComponentRange> ordered;
   std::vector<SourceRange> resident;
   std::vector<SourceRange> swept;
-  for (const Piece& piece : pieces) {
-    const SourceRange range = share_of(piece, context.share);
+  for (const ComponentRange& component : components) {
+    const SourceRange range = share_of(component, context.share);
     if (range.begin == range.end) continue;
-    if (piece.sources == piece.nodes && piece.nodes > context.limits.landmark_nodes)
-      ordered.push_back(piece);
-    (can_reside(piece, room, context.limits) ? resident : swept).push_back(range);
+    if (component.sources == component.nodes && component.nodes > context.limits.landmark_nodes)
+      ordered.push_back(component);
+    (can_reside(component, room, context.limits) ? resident : swept).push_back(range);
   }
   order_by_landmarks(layout, ordered, context);
   search_sweeping(layout.rows(), swept, results, context);

@@ -59,8 +59,8 @@ struct SourceTally : IdleTally {
 
 }  // namespace
 
-void search_sweeping(Rows rows, std::span<const SourceRange> ranges, Results results,
-                     const Context& context) {
+void search_sweeping(LayoutView rows, std::span<const SourceRange> ranges, SearchSums results,
+                     const CountContext& context) {
   for (const SweepPlan& plan : plan_sweeps(ranges, context.limits)) {
     if (results.pairs != nullptr) {
       const auto source_leaves = Buffer<SourceLeaves<kLanes>>::zeros(plan.batches.size());

@@ -1,8 +1,8 @@
 #pragma once
 
-// The search of pieces whose rows lie in device memory, over many batches of 1,024 sources. Each
-// level makes its lists, then ORs into the listed nodes' rows those of the neighbours that gained
-// in the level before.
+// The search of components whose rows lie in device memory, over many batches of 1,024 sources.
+// Each level makes its lists, then ORs into the listed nodes' rows those of the neighbours that
+// gained in the level before.
 //
 // A node has two rows. It writes one only when it gains, the one of the level's parity, so readers
 // of the last level's rows never meet a writer, and rows need no clearing.
@@ -261,7 +261,7 @@ struct IdleTally {
 
 /// Searches all batches of a plan at once.
 template <class Tally>
-void run_sweep(Rows graph, const SweepPlan& plan, Tally tally, const Context& context) {
+void run_sweep(LayoutView graph, const SweepPlan& plan, Tally tally, const CountContext& context) {
   constexpr Node kFirstLevels = 8;
   SweepLevels levels(graph, plan, context.limits);
   const unsigned blocks = filling_blocks(advance<Tally>, plan.rows * kLanes / kBlock);

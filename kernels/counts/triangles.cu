@@ -93,7 +93,7 @@ Centres take_centres(const Buffer<Count>& before, Node begin, Count budget) {
 
 // Adds to each centre the closeness inside its neighbourhood.
 void add_closeness(Union inner, Oriented graph, Ranks ends, Wide* closeness,
-                   const Context& context) {
+                   const CountContext& context) {
   inner.degree = count_degrees(inner);
   Layout layout = lay_out(inner, find_components(inner), {.fold_leaves = true}, context.limits);
   const auto centres = Buffer<Node>(inner.nodes);
@@ -102,24 +102,25 @@ void add_closeness(Union inner, Oriented graph, Ranks ends, Wide* closeness,
   });
   inner = {};
 
-  // Leaves add up to 2 to a distance, so a piece needs that many more counters than it has nodes.
-  const Count count = layout.pieces.size();
-  Piece* const pieces = layout.pieces.data();
-  for_each(count, [=] __device__(Count i) { pieces[i].slot += 2 * i; });
+  // Leaves add up to 2 to a distance, so a component needs that many more counters than it has
+  // nodes.
+  const Count count = layout.components.size();
+  ComponentRange* const components = layout.components.data();
+  for_each(count, [=] __device__(Count i) { components[i].slot += 2 * i; });
   const auto histograms = Buffer<Count>::zeros(layout.nodes + 2 * count);
   search(layout, {.pairs = histograms.data()}, context);
   for_each(count, [=, pairs = histograms.data(), centre = centres.data()] __device__(Count i) {
-    const Piece piece = pieces[i];
+    const ComponentRange component = components[i];
     Wide sum = 0;
-    for (Node d = 1; d < piece.nodes + 2 && pairs[piece.slot + d] != 0; ++d)
-      sum += Wide{fixed_inverse(d)} * pairs[piece.slot + d];
-    atomic_add(closeness + centre[piece.root], sum);
+    for (Node d = 1; d < component.nodes + 2 && pairs[component.slot + d] != 0; ++d)
+      sum += Wide{fixed_inverse(d)} * pairs[component.slot + d];
+    atomic_add(closeness + centre[component.root], sum);
   });
 }
 
 // The neighbourhoods hold three edges for each triangle, so they are taken a few at a time.
 Buffer<Wide> neighbourhood_closeness(Oriented graph, const Buffer<Count>& triangles,
-                                     const bool* in_triangle, const Context& context) {
+                                     const bool* in_triangle, const CountContext& context) {
   const Node nodes = triangles.size();
   auto closeness = Buffer<Wide>::zeros(nodes);
   Buffer<Count> before(Count{nodes} + 1);
@@ -130,7 +131,7 @@ Buffer<Wide> neighbourhood_closeness(Oriented graph, const Buffer<Count>& triang
   const Count total = before.read(nodes);
   const Count budget =
       std::min(context.limits.neighbourhood_edges, usable_memory() / 2 / kBytesPerInnerEdge);
-  const Context whole{context.workers, context.limits};  // every share has all of this
+  const CountContext whole{context.workers, context.limits};  // every share has all of this
   for (Count done = 0, begin = 0; done < total;) {
     context.workers.throw_if_stopped();
     const Centres centres = take_centres(before, begin, budget);
@@ -157,7 +158,7 @@ void close_gaps(Buffer<Edge>& edges) {
 
 }  // namespace
 
-Triangles find_triangles(Union& graph, bool neighbourhoods, const Context& context) {
+Triangles find_triangles(Union& graph, bool neighbourhoods, const CountContext& context) {
   close_gaps(graph.edges);
   auto offsets = Buffer<Count>::zeros(Count{graph.nodes} + 1);
   for_each(graph.edges.size(), [edges = graph.edges.data(), length = offsets.data()] __device__(

@@ -25,7 +25,7 @@ Buffer<Node> count_degrees(const Union& graph) {
   return degrees;
 }
 
-Components find_components(const Union& graph) {
+ComponentLabels find_components(const Union& graph) {
   const Buffer<Node> parents(graph.nodes);
   for_each(graph.nodes, [parent = parents.data()] __device__(Count v) { parent[v] = v; });
   for_each_edge(graph,

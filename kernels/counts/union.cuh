@@ -27,15 +27,15 @@ void for_each_edge(const Union& graph, Body body) {
 
 Buffer<Node> count_degrees(const Union& graph);
 
-struct Components {
+struct ComponentLabels {
   Buffer<Node> root;  ///< the smallest node of each node's component
   Buffer<Node> size;  ///< at a root; 0 elsewhere
 };
 
-Components find_components(const Union& graph);
+ComponentLabels find_components(const Union& graph);
 
 /// What every stage of one call needs.
-struct Context {
+struct CountContext {
   const Workers& workers;
   Limits limits;
   Share share{};

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "models/s1/linear.hpp"
-#include "models/s1/pairs.hpp"
+#include "compute/s1/linear.hpp"
+#include "compute/s1/pairs.hpp"
 #include "netfray/graph_handle.hpp"
 
 namespace netfray::gpu {

@@ -11,7 +11,7 @@
 namespace netfray::gpu {
 namespace {
 
-using weighted::Batch;
+using weighted::SourceRun;
 
 constexpr unsigned kMaxThreads = 1024;
 
@@ -20,7 +20,7 @@ enum class Groups { parts, neighbourhoods };
 
 // A slot is the scratch for one node in one batch.
 struct Task {
-  Batch batch;
+  SourceRun batch;
   Count first_slot;
   SearchState state{};
 };
@@ -77,16 +77,16 @@ unsigned threads_per_block(Count batches, Count slots, bool sweeps) {
   return std::bit_floor(std::clamp<Count>(std::min(wanted, useful), kWarp, kMaxThreads));
 }
 
-std::vector<double> search(const Workers& workers, const weighted::Rows& rows, Groups groups,
-                           std::span<const Batch> batches, std::span<const double> masses,
+std::vector<double> search(const Workers& workers, const weighted::Arcs& rows, Groups groups,
+                           std::span<const SourceRun> batches, std::span<const double> masses,
                            weighted::Decay decay, double launch_seconds) {
   if (batches.empty()) return std::vector<double>(masses.size());
-  const auto slots_of = [&](Batch batch) -> Count {
+  const auto slots_of = [&](SourceRun batch) -> Count {
     return groups == Groups::parts ? batch.nodes : rows.nodes();
   };
   Count wanted = 0;
   Count largest = 0;
-  for (const Batch batch : batches) {
+  for (const SourceRun batch : batches) {
     wanted += slots_of(batch);
     largest = std::max(largest, slots_of(batch));
   }
@@ -133,7 +133,7 @@ std::vector<double> search(const Workers& workers, const weighted::Rows& rows, G
 
 std::vector<double> weighted_closeness(int device, const Workers& workers,
                                        const weighted::Parts& parts, double launch_seconds) {
-  const std::vector<Batch> batches = weighted::batches_of(parts.starts, kWarp);
+  const std::vector<SourceRun> batches = weighted::batches_of(parts.starts, kWarp);
   return on_device(device, [&] {
     return search(workers, parts.rows, Groups::parts, batches, parts.masses, parts.decay,
                   launch_seconds);
@@ -141,11 +141,11 @@ std::vector<double> weighted_closeness(int device, const Workers& workers,
 }
 
 std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& workers,
-                                                     const weighted::Rows& rows,
+                                                     const weighted::Arcs& rows,
                                                      const std::vector<double>& masses,
                                                      weighted::Decay decay, double launch_seconds) {
   const std::vector<Node> starts(rows.offsets.begin(), rows.offsets.end());
-  const std::vector<Batch> batches = weighted::batches_of(starts, kWarp);
+  const std::vector<SourceRun> batches = weighted::batches_of(starts, kWarp);
   return on_device(device, [&] {
     return search(workers, rows, Groups::neighbourhoods, batches, masses, decay, launch_seconds);
   });

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "compute/weighted.hpp"
 #include "netfray/workers.hpp"
-#include "weighted/parts.hpp"
 
 namespace netfray::gpu {
 
@@ -14,7 +14,7 @@ std::vector<double> weighted_closeness(int device, const Workers& workers,
 /// weighted::neighbourhood_closeness() on a device, for fewer than 2^32 arcs. It searches within
 /// the graph's own rows, which pays if they are dense: cutting out would copy N^3 arcs.
 std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& workers,
-                                                     const weighted::Rows& rows,
+                                                     const weighted::Arcs& rows,
                                                      const std::vector<double>& masses,
                                                      weighted::Decay decay,
                                                      double launch_seconds = 1);

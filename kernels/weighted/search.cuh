@@ -7,8 +7,8 @@
 #include <bit>
 #include <limits>
 
+#include "compute/weighted.hpp"
 #include "kernels/runtime.cuh"
-#include "weighted/parts.hpp"
 
 namespace netfray::gpu {
 
@@ -40,7 +40,8 @@ class BlockSearch {
   static constexpr Count kDoubles = kWarp;
   static constexpr Count kWords = 4;
 
-  __device__ BlockSearch(SearchedGraph graph, weighted::Batch batch, double* doubles, Node* words)
+  __device__ BlockSearch(SearchedGraph graph, weighted::SourceRun batch, double* doubles,
+                         Node* words)
       : graph_(graph), batch_(batch), distances_(doubles), keys_(words) {}
 
   static constexpr bool suits_sweeps(Count nodes, Count arcs) { return arcs >= kUnroll * nodes; }
@@ -246,7 +247,7 @@ class BlockSearch {
   }
 
   SearchedGraph graph_;
-  weighted::Batch batch_;
+  weighted::SourceRun batch_;
   double* distances_;
   Node* keys_;           // followed by three lists of nodes
   Node nodes_left_ = 0;  // whose arcs this launch may still follow

@@ -10,16 +10,16 @@
 #include <string>
 #include <vector>
 
-#include "analyses/pieces.hpp"
 #include "netfray/counts.hpp"
 #include "netfray/held_network.hpp"
 #include "netfray/orders.hpp"
 #include "netfray/table.hpp"
+#include "results/checkpoints.hpp"
 
 namespace netfray {
 
 /// Rows for one of the result tables, less the columns that say whose they are.
-struct Rows {
+struct ResultRows {
   std::string name;
   Table table;
   /// The columns that tell a row from the others of its realization, for the summary over
@@ -28,12 +28,12 @@ struct Rows {
 };
 
 struct Output {
-  std::vector<Rows> tables{};
+  std::vector<ResultRows> tables{};
   std::map<std::string, std::string> files{};
   std::vector<std::string> notes{};
 };
 
-struct Context {
+struct UnitContext {
   const HeldNetwork& network;
   Seed seed;
   const Backend& backend;
@@ -58,11 +58,11 @@ struct Task {
   std::string name;
   bool random = false;  ///< if not, a network that is not random either needs it once
   Cost cost{};
-  std::function<Output(const Context&)> run{};
+  std::function<Output(const UnitContext&)> run{};
 };
 
 /// What is known of a network before any work.
-struct Subject {
+struct Preview {
   Outline outline{};
   std::shared_ptr<const Network> network{};  ///< a file's; null for a model
   bool has_hidden_degrees = false;
@@ -74,7 +74,7 @@ struct AnalysisKind {
   std::string_view help;
   std::vector<Parameter> parameters;
   /// Takes resolved values. Throws InputError where they do not suit each other or the network.
-  std::vector<Task> (*tasks)(const Values&, const Subject&);
+  std::vector<Task> (*tasks)(const Values&, const Preview&);
 };
 
 std::span<const AnalysisKind> analysis_kinds();

@@ -40,7 +40,7 @@ struct Attack {
   double order_share = 0;  // of the whole time
 };
 
-Order find_order(const Attack& attack, const Context& context) {
+Order find_order(const Attack& attack, const UnitContext& context) {
   const auto find = [&] {
     return attack.strategy->order(attack.order_values, context.network, context.seed,
                                   context.backend,
@@ -80,7 +80,7 @@ std::vector<Point> curve_points(const Attack& attack, const GraphHandle& graph, 
   return points;
 }
 
-std::string order_csv(const Context& context, const Order& order) {
+std::string order_csv(const UnitContext& context, const Order& order) {
   const std::span edges = order.links ? context.host_graph().edges : std::span<const Edge>();
   std::string csv = order.links ? "source,target\n" : "node\n";
   const auto field = [&](Node v) { return csv_field(context.network.name(v)); };
@@ -93,13 +93,13 @@ std::string order_csv(const Context& context, const Order& order) {
 }
 
 // The context of a stage, whose progress is that from one fraction of the whole to another.
-Context stage(const Context& whole, double from, double to) {
-  Context part = whole;
+UnitContext stage(const UnitContext& whole, double from, double to) {
+  UnitContext part = whole;
   part.progress = [&whole, from, to](double done) { whole.progress(from + done * (to - from)); };
   return part;
 }
 
-Output run(const Attack& attack, const Context& context) {
+Output run(const Attack& attack, const UnitContext& context) {
   const GraphHandle& graph = context.network.graph();
   const Workers& workers = context.backend.workers;
   const std::string name(attack.strategy->name);
@@ -150,37 +150,37 @@ Output run(const Attack& attack, const Context& context) {
   return output;
 }
 
-std::vector<Decimal> attack_steps(const Values& values, const Subject& subject) {
+std::vector<Decimal> attack_steps(const Values& values, const Preview& preview) {
   if (values.contains("fractions") && values.contains("removed"))
     throw InputError("\"fractions\" and \"removed\" both give the steps; give only one");
   if (values.contains("fractions")) return read_steps(values, "fractions", 1, false);
   if (!values.contains("removed"))
     return read_steps({{"steps", List{"0:1:0.01"}}}, "steps", 1, false);
-  const Count links = subject.network ? subject.outline.edges : kMaxEdges;  // a model's may vary
-  const Count items = values.is("remove", "links") ? links : subject.outline.nodes;
+  const Count links = preview.network ? preview.outline.edges : kMaxEdges;  // a model's may vary
+  const Count items = values.is("remove", "links") ? links : preview.outline.nodes;
   return read_steps(values, "removed", static_cast<double>(items), true);
 }
 
-void check_order_file(const Values& values, const Subject& subject) {
+void check_order_file(const Values& values, const Preview& preview) {
   if (!values.contains("order")) return;
   if (std::ranges::count(values.list("by"), "order") == 0)
     throw InputError(
         "\"order\" names a file, but no strategy reads it; add \"order\" to \"by\" (--by order)");
   const bool links = values.is("remove", "links");
-  if (subject.network) {
-    read_order(values.text("order"), *subject.network, links);
-  } else if (subject.numbered && !links) {  // a model's links are not known until it is drawn
-    read_order(values.text("order"), {{subject.outline.nodes}}, links);
+  if (preview.network) {
+    read_order(values.text("order"), *preview.network, links);
+  } else if (preview.numbered && !links) {  // a model's links are not known until it is drawn
+    read_order(values.text("order"), {{preview.outline.nodes}}, links);
   }
 }
 
-std::vector<Task> attack_tasks(const Values& values, const Subject& subject) {
-  const Outline& outline = subject.outline;
-  check_order_file(values, subject);
+std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
+  const Outline& outline = preview.outline;
+  check_order_file(values, preview);
   Attack attack{.strategy = nullptr,
                 .order_values = only(order_parameters(), values),
                 .observer = Observer(values, outline, kAttackMetrics),
-                .steps = attack_steps(values, subject),
+                .steps = attack_steps(values, preview),
                 .by_fraction = !values.contains("removed"),
                 .default_steps = !values.contains("removed") && !values.contains("fractions")};
   const auto steps = static_cast<double>(attack.steps.size());

@@ -7,7 +7,7 @@
 
 namespace netfray {
 
-std::optional<Count> removals_to_half_efficiency(const Context& context, const Order& order,
+std::optional<Count> removals_to_half_efficiency(const UnitContext& context, const Order& order,
                                                  std::map<Count, double> closeness) {
   const GraphHandle& graph = context.network.graph();
   const auto measure = [&](const std::vector<Count>& removed) {

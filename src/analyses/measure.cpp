@@ -25,7 +25,7 @@ Table degree_table(const HeldNetwork& network, const StepCounts& counts, bool wi
   return table;
 }
 
-Table link_length_table(const Context& context) {
+Table link_length_table(const UnitContext& context) {
   Table table{{"from", "to", "links", "links_expected"}};
   for (const LinkLengthBin& bin : link_lengths(context.network, context.backend))
     table.rows.push_back({bin.from, bin.to, whole(bin.links), bin.expected});
@@ -67,7 +67,7 @@ Table node_table(const HeldNetwork& network, const Observation& seen) {
   return table;
 }
 
-Output measure(const Observer& observer, bool on_circle, const Context& context) {
+Output measure(const Observer& observer, bool on_circle, const UnitContext& context) {
   const Observation seen = std::move(observer.observe(context, {}).front());
   Output output{
       {{"measure", {observer.columns({}), {observer.row({}, seen)}}, List{}},
@@ -79,13 +79,13 @@ Output measure(const Observer& observer, bool on_circle, const Context& context)
   return output;
 }
 
-std::vector<Task> measure_tasks(const Values& values, const Subject& subject) {
-  const Observer observer(values, subject.outline, names_of(metrics()),
+std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
+  const Observer observer(values, preview.outline, names_of(metrics()),
                           {.degrees = true, .per_node = values.flag("per_node")});
-  Cost cost = observer.cost(subject.outline, 1);
-  if (values.flag("per_node")) cost.bytes += 32 * sizeof(Cell) * subject.outline.nodes;
+  Cost cost = observer.cost(preview.outline, 1);
+  if (values.flag("per_node")) cost.bytes += 32 * sizeof(Cell) * preview.outline.nodes;
   return {{"measure", observer.sampled(), cost,
-           std::bind_front(measure, observer, subject.outline.on_circle)}};
+           std::bind_front(measure, observer, preview.outline.on_circle)}};
 }
 
 }  // namespace

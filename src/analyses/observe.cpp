@@ -85,7 +85,7 @@ void verify_summed_shares(std::span<const StepCounts> steps, const Pieces& piece
   }
 }
 
-std::vector<WeightedEfficiency> weigh_steps(const Context& context, const Sequence& sequence,
+std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Sequence& sequence,
                                             const WeightedRequest& request) {
   const Graph& graph = context.host_graph();
   const double seconds =
@@ -160,7 +160,7 @@ std::vector<Parameter> metric_parameters(std::string_view metrics_help) {
            .words = {"raw", "bct", "bct_original"}}};
 }
 
-std::vector<StepCounts> count_steps(const Context& context, const Sequence& sequence,
+std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& sequence,
                                     Request request) {
   const GraphHandle& graph = context.network.graph();
   const auto counted = [&](Sequence steps, const Request& asked) {
@@ -285,7 +285,7 @@ bool Observer::precise_enough(const StepCounts& counts) const {
 }
 
 // Doubles the sample of each step until it is precise enough, as it is at last when it is whole.
-void Observer::refine(const Context& context, const Sequence& sequence,
+void Observer::refine(const UnitContext& context, const Sequence& sequence,
                       std::vector<StepCounts>& counts) const {
   for (Node sources = 2 * kFirstSample;; sources *= 2) {
     std::vector<Step> vague;
@@ -302,7 +302,8 @@ void Observer::refine(const Context& context, const Sequence& sequence,
   }
 }
 
-std::vector<Observation> Observer::observe(const Context& context, const Sequence& sequence) const {
+std::vector<Observation> Observer::observe(const UnitContext& context,
+                                           const Sequence& sequence) const {
   if (sequence.steps == 0) return {};
   std::vector<StepCounts> counts = count_steps(context, sequence, request_);
   if (error_ > 0) refine(context, sequence, counts);

@@ -14,7 +14,7 @@ namespace netfray {
 std::vector<Parameter> metric_parameters(std::string_view metrics_help);
 
 /// count(), in pieces if it is long or a team shares it.
-std::vector<StepCounts> count_steps(const Context& context, const Sequence& sequence,
+std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& sequence,
                                     Request request);
 
 class Observer {
@@ -30,7 +30,7 @@ class Observer {
 
   Cost cost(const Outline& outline, double steps) const;
 
-  std::vector<Observation> observe(const Context& context, const Sequence& sequence) const;
+  std::vector<Observation> observe(const UnitContext& context, const Sequence& sequence) const;
 
   /// Adds nodes, edges and the metrics to a header, or to a row.
   std::vector<std::string> columns(std::vector<std::string> first) const;
@@ -38,7 +38,7 @@ class Observer {
 
  private:
   bool precise_enough(const StepCounts& counts) const;
-  void refine(const Context& context, const Sequence& sequence,
+  void refine(const UnitContext& context, const Sequence& sequence,
               std::vector<StepCounts>& counts) const;
 
   std::vector<const Metric*> metrics_;

@@ -8,7 +8,7 @@
 namespace netfray {
 namespace {
 
-Output picture(const Context& context) {
+Output picture(const UnitContext& context) {
   const HeldNetwork& network = context.network;
   const Graph& graph = context.host_graph();
   const bool on_circle = network.hidden() && !network.hidden()->angle.empty();

@@ -3,7 +3,7 @@
 
 #include "analyses/observe.hpp"
 #include "analyses/steps.hpp"
-#include "metrics/self_similarity.hpp"
+#include "measures/self_similarity.hpp"
 #include "netfray/error.hpp"
 #include "netfray/models.hpp"
 #include "netfray/s1.hpp"
@@ -16,7 +16,7 @@ constexpr std::string_view kThresholdMetrics[] = {"clustering", "clustering_degr
 constexpr std::size_t kFewestNodes = 100;
 
 // What thresholds apply to: each node's degree, or its hidden degree in units of kappa_0.
-std::vector<double> heights(const Context& context, bool on_kappa) {
+std::vector<double> heights(const UnitContext& context, bool on_kappa) {
   const HeldNetwork& network = context.network;
   if (!on_kappa) {
     const std::vector<Node> degree = degrees(context.backend, network.graph());
@@ -53,7 +53,7 @@ struct Thresholding {
   bool on_kappa;
 };
 
-Output curves(const Thresholding& how, const std::string& suffix, const Context& context) {
+Output curves(const Thresholding& how, const std::string& suffix, const UnitContext& context) {
   const Values& facts = context.network.facts();
   const std::vector<double> height = heights(context, how.on_kappa);
   std::vector<double> thresholds = how.given.empty() ? doubling_thresholds(height) : how.given;
@@ -80,17 +80,17 @@ Output curves(const Thresholding& how, const std::string& suffix, const Context&
            {"rescaled" + suffix, rescaled, List{"threshold", "bin"}}}};
 }
 
-Output self_similarity(const Thresholding& how, const Context& context) {
+Output self_similarity(const Thresholding& how, const UnitContext& context) {
   const Graph& graph = context.host_graph();
   const HeldNetwork shuffled({}, GraphHandle(randomize({graph.nodes, graph.edges}, context.seed,
                                                        context.backend.workers)));
-  const Context baseline{shuffled,       context.seed,      context.backend,
-                         context.pieces, context.file_stem, context.progress};
+  const UnitContext baseline{shuffled,       context.seed,      context.backend,
+                             context.pieces, context.file_stem, context.progress};
   Output output = curves(how, "_randomized", baseline);
 
   const std::vector<double> height = heights(context, false);
   const Sequence levels = above(height, doubling_thresholds(height));
-  const auto score = [&](const Context& of) {
+  const auto score = [&](const UnitContext& of) {
     return levels.steps == 0 ? collapse({})
                              : collapse(count_steps(of, levels, {.triangles = true}));
   };
@@ -114,12 +114,12 @@ Output self_similarity(const Thresholding& how, const Context& context) {
   return output;
 }
 
-std::vector<Task> renormalize_tasks(const Values& values, const Subject& subject) {
-  const Outline& outline = subject.outline;
+std::vector<Task> renormalize_tasks(const Values& values, const Preview& preview) {
+  const Outline& outline = preview.outline;
   Thresholding how{Observer(values, outline, kThresholdMetrics, {.triangles = true}),
                    {},
                    values.is("on", "kappa")};
-  if (how.on_kappa && !subject.has_hidden_degrees)
+  if (how.on_kappa && !preview.has_hidden_degrees)
     throw InputError("\"on\" is kappa, but only the model s1 has hidden degrees; use degree");
   if (values.contains("thresholds")) {
     for (const Decimal threshold : read_steps(values, "thresholds", kMaxNodes, false))

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <limits>
 
+#include "compute/ties.hpp"
 #include "cpu/betweenness.hpp"
 #include "kernels/devices.hpp"
-#include "orders/ties.hpp"
 
 namespace netfray {
 namespace {
@@ -24,14 +24,15 @@ gpu::LeaderSearch search_on(std::optional<int> device, const Workers& workers,
 // Whether a device ranks what is left after one removal as the CPU does.
 bool leaders_match(int device, const Workers& workers, const Graph& graph, bool links) {
   const Count removed[] = {1};
-  const Piece piece = pieces_without(graph, links, removed, workers).front();
-  const std::vector<double> scores = betweenness({workers}, piece.graph, {.links = links});
+  const Component component = components_without(graph, links, removed, workers).front();
+  const std::vector<double> scores = betweenness({workers}, component.graph, {.links = links});
   const std::optional<gpu::Leaders> leaders =
       search_on(device, workers, GraphHandle::borrow(graph), links, gpu::kTinySweepLimits)(
-          piece, removed, scores.size());
+          component, removed, scores.size());
   if (!leaders) return false;
   for (Count i = 0; i < scores.size(); ++i) {
-    const Count place = std::ranges::find(leaders->items, piece.items[i]) - leaders->items.begin();
+    const Count place =
+        std::ranges::find(leaders->items, component.items[i]) - leaders->items.begin();
     if (place == scores.size() ||
         std::abs(leaders->scores[place] - scores[i]) > kTieTolerance * scores[i])
       return false;

@@ -8,6 +8,12 @@
 
 namespace netfray {
 
+/// A small component is done before threads or a GPU could start on it.
+inline Backend backend_for(const Component& component, const Backend& backend) {
+  if (component.graph.edges.size() < 100) return {Workers(1)};
+  return component.graph.edges.size() < gpu::kLeastLinks ? Backend{backend.workers} : backend;
+}
+
 /// sweep_blocks() on this device, or without one on the CPU.
 std::optional<std::vector<Wide>> sweep_blocks_on(std::optional<int> device, const Workers& workers,
                                                  const Blocks& blocks, bool unbounded,

@@ -1,28 +1,23 @@
 #include "backend/s1_links.hpp"
 
 #include <mutex>
-#include <numeric>
 
 #include "backend/batching.hpp"
-#include "core/sort.hpp"
 #include "cpu/s1_sampling.hpp"
 #include "kernels/devices.hpp"
 #include "kernels/graphs.hpp"
 #include "kernels/s1/sampling.hpp"
-#include "models/s1/expectation.hpp"
-#include "netfray/error.hpp"
-#include "netfray/s1.hpp"
 
 namespace netfray {
-namespace {
 
 template <class Setup>
-GraphHandle sample(const HiddenSpace& space, Stream stream, const Backend& backend) {
+GraphHandle sample_links(const Backend& backend, const HiddenSpace& space, Stream stream,
+                         [[maybe_unused]] const std::function<double()>& expected_links) {
   const Workers& workers = backend.workers;
   const Setup setup(space, stream, workers);
   if constexpr (gpu::kBuilt) {
     if (const std::optional<int> gpu = backend.gpu_for(Work::sampling)) {
-      const Count expected = s1::Expectation(space, workers).links(space.connection);
+      const Count expected = expected_links();
       return batched(
           backend, gpu::S1Draw<Setup>{&setup, expected}, static_cast<double>(expected),
           [&](auto draws) { return gpu::s1_graphs(*gpu, workers, draws); },
@@ -32,38 +27,10 @@ GraphHandle sample(const HiddenSpace& space, Stream stream, const Backend& backe
   return GraphHandle(Graph{static_cast<Node>(space.kappa.size()), cpu::s1_edges(workers, setup)});
 }
 
-// For nodes that are not numbered by angle, as a file's are not.
-Graph link_in_angle_order(const HiddenSpace& space, const Seed& seed, const Backend& backend) {
-  std::vector<Node> order(space.angle.size());
-  std::iota(order.begin(), order.end(), 0);
-  sort_by_key(order, [&](Node v) { return space.angle[v]; }, backend.workers);
-  HiddenSpace ordered{.kappa0 = space.kappa0, .connection = space.connection};
-  for (const Node v : order) {
-    ordered.kappa.push_back(space.kappa[v]);
-    ordered.angle.push_back(space.angle[v]);
-  }
-  Graph graph = link_nodes(ordered, Sampler::linear, seed, backend);
-  for (Edge& edge : graph.edges) edge = {order[edge.u], order[edge.v]};
-  return make_graph(graph.nodes, std::move(graph.edges), backend.workers);
-}
-
-}  // namespace
-
-GraphHandle hold_links(const HiddenSpace& space, Sampler sampler, const Seed& seed,
-                       const Backend& backend) {
-  if (space.kappa.empty()) return GraphHandle(Graph{});
-  if (sampler == Sampler::pairs)
-    return sample<s1::PairSetup>(space, seed.stream(Purpose::s1_pairs), backend);
-  if (space.connection.dimension != 1) throw InputError("the linear sampler needs a circle");
-  if (!std::ranges::is_sorted(space.angle))
-    return GraphHandle(link_in_angle_order(space, seed, backend));
-  return sample<s1::LinearSetup>(space, seed.stream(Purpose::s1_linear), backend);
-}
-
-Graph link_nodes(const HiddenSpace& space, Sampler sampler, const Seed& seed,
-                 const Backend& backend) {
-  return hold_links(space, sampler, seed, backend).take(backend);
-}
+template GraphHandle sample_links<s1::PairSetup>(const Backend&, const HiddenSpace&, Stream,
+                                                 const std::function<double()>&);
+template GraphHandle sample_links<s1::LinearSetup>(const Backend&, const HiddenSpace&, Stream,
+                                                   const std::function<double()>&);
 
 std::vector<Count> links_by_length([[maybe_unused]] const Backend& backend,
                                    const GraphHandle& graph, std::span<const Count> angles,

@@ -3,9 +3,17 @@
 #include <span>
 #include <vector>
 
+#include "compute/s1/linear.hpp"
+#include "compute/s1/pairs.hpp"
 #include "netfray/graph_handle.hpp"
 
 namespace netfray {
+
+/// Draws by the method of s1::PairSetup or s1::LinearSetup. A GPU sizes a buffer by the links to
+/// expect.
+template <class Setup>
+GraphHandle sample_links(const Backend& backend, const HiddenSpace& space, Stream stream,
+                         const std::function<double()>& expected_links);
 
 /// Roughly, on one thread. A slowly falling probability takes more strides to the far side.
 inline double linear_sampling_seconds(Count nodes, double exponent) {

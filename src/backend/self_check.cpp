@@ -4,12 +4,10 @@
 #include <tuple>
 
 #include "backend/betweenness.hpp"
-#include "backend/s1_links.hpp"
 #include "backend/trial_graphs.hpp"
 #include "kernels/counts.hpp"
 #include "kernels/devices.hpp"
 #include "netfray/error.hpp"
-#include "netfray/s1.hpp"
 #include "netfray/weighted.hpp"
 
 namespace netfray {
@@ -51,14 +49,14 @@ auto weighted_efficiencies(const Backend& backend) {
 // What is asked of a graph that stays where it was drawn, and last its edges.
 auto drawn_graphs(const Backend& backend) {
   const HiddenSpace space = trial_space(32);
-  const GraphHandle drawn = hold_links(space, Sampler::linear, {}, backend);
+  const GraphHandle drawn = trial_links<s1::LinearSetup>(backend, space);
   std::vector<Count> order(drawn.nodes());
   std::iota(order.begin(), order.end(), 0);
   const Job forest = two_steps(same_components(backend, drawn, order));
   const StepCounts half = count({backend.workers}, {&forest, 1}, {.components = true})[0][1];
   return std::tuple{half.components, degrees(backend, drawn),
                     links_by_length(backend, drawn, space.angle, std::array{0.0, 2.0, 8.0}),
-                    drawn.host(backend), link_nodes(space, Sampler::pairs, {}, backend)};
+                    drawn.host(backend), trial_links<s1::PairSetup>(backend, space).take(backend)};
 }
 
 }  // namespace

@@ -6,7 +6,6 @@
 #include <fstream>
 
 #include "backend/devices.hpp"
-#include "backend/s1_links.hpp"
 #include "backend/trial_graphs.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
@@ -14,7 +13,6 @@
 #include "core/stopwatch.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/counts.hpp"
-#include "netfray/s1.hpp"
 #include "netfray/version.hpp"
 #include "netfray/weighted.hpp"
 
@@ -41,7 +39,7 @@ TrialRun run_trial(Work work, Node nodes, const Backend& backend, const Workers&
   if (work == Work::sampling) {
     const HiddenSpace space = trial_space(nodes);
     return timed(linear_sampling_seconds(nodes, space.connection.exponent),
-                 [&] { hold_links(space, Sampler::linear, {}, backend); });
+                 [&] { trial_links<s1::LinearSetup>(backend, space); });
   }
   Graph graph = trial_graph(nodes, builders);
   const Count edges = graph.edges.size();

@@ -2,8 +2,7 @@
 
 // Inputs on which a GPU is checked and timed.
 
-#include "netfray/graph.hpp"
-#include "netfray/hidden_space.hpp"
+#include "backend/s1_links.hpp"
 
 namespace netfray {
 
@@ -12,7 +11,11 @@ Graph trial_graph(Node nodes, const Workers& workers);
 
 Graph with_trial_lengths(Graph graph);
 
-/// A circle whose nodes have about eight links each.
 HiddenSpace trial_space(Node nodes);
+
+template <class Setup>
+GraphHandle trial_links(const Backend& backend, const HiddenSpace& space) {
+  return sample_links<Setup>(backend, space, {}, [&] { return 10.0 * space.kappa.size(); });
+}
 
 }  // namespace netfray

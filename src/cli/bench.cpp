@@ -6,9 +6,9 @@
 
 #include "backend/choice.hpp"
 #include "backend/devices.hpp"
+#include "bench/workloads.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "cli/workloads.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/machine.hpp"

@@ -21,7 +21,7 @@ std::string labelled(const std::filesystem::path& file, std::string_view label) 
 }
 
 // Containers and Slurm set their limits on this process's control group or on one above it.
-Count group_memory_limit() {
+std::uint64_t group_memory_limit() {
   double limit = 0x1p62;
   const auto heed = [&](const std::filesystem::path& file) {
     limit = std::min(limit, parse_number(labelled(file, "")).value_or(limit));
@@ -34,26 +34,26 @@ Count group_memory_limit() {
     for (const auto& part : std::filesystem::path("." + line.substr(line.rfind(':') + 1)))
       heed((group /= part) / (unified ? "memory.max" : "memory.limit_in_bytes"));
   }
-  return static_cast<Count>(limit);
+  return static_cast<std::uint64_t>(limit);
 }
 
 }  // namespace
 
 std::string processor_name() { return labelled("/proc/cpuinfo", "model name"); }
 
-Count free_host_memory(unsigned processes) {
-  Count bytes = group_memory_limit();
+std::uint64_t free_host_memory(unsigned processes) {
+  std::uint64_t bytes = group_memory_limit();
   const std::string kibibytes = labelled("/proc/meminfo", "MemAvailable");
-  if (!kibibytes.empty()) bytes = std::min<Count>(bytes, 1024 * std::stoull(kibibytes));
+  if (!kibibytes.empty()) bytes = std::min<std::uint64_t>(bytes, 1024 * std::stoull(kibibytes));
   rlimit address_space{};
   getrlimit(RLIMIT_AS, &address_space);
-  return std::min<Count>(bytes / processes, address_space.rlim_cur);
+  return std::min<std::uint64_t>(bytes / processes, address_space.rlim_cur);
 }
 
-Count peak_memory() {
+std::uint64_t peak_memory() {
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);
-  return 1024 * static_cast<Count>(usage.ru_maxrss);
+  return 1024 * static_cast<std::uint64_t>(usage.ru_maxrss);
 }
 
 }  // namespace netfray

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <utility>
 
+#include "compute/thread_sums.hpp"
 #include "cpu/vectors.hpp"
-#include "orders/shares.hpp"
 
 // Only functions that are always inlined give vectors by value.
 #pragma GCC diagnostic ignored "-Wpsabi"
@@ -66,7 +66,7 @@ class Brandes {
         fresh_(blocks.largest) {}
 
   // False if a path count overflowed.
-  bool sweep(const Batch& batch) {
+  bool sweep(const BlockSources& batch) {
     first_ = batch.first;
     count_paths(batch);
     return blocks_.links ? share_out<true>(batch) : share_out<false>(batch);
@@ -129,7 +129,7 @@ class Brandes {
   std::span<Visit> level(Count d) { return {&visits_[starts_[d]], starts_[d + 1] - starts_[d]}; }
 
   // Outward: a node's paths are those of its neighbours that were seen before it.
-  void count_paths(const Batch& batch) {
+  void count_paths(const BlockSources& batch) {
     starts_ = {0, batch.lanes};
     make_room();
     LaneValues ones{};
@@ -177,7 +177,7 @@ class Brandes {
   // Inward: a node's value becomes the pairs that end at or beyond it, for each path to it. Levels
   // are unseen as they are done, so the unseen neighbours are the ones beyond.
   template <bool Links>
-  bool share_out(const Batch& batch) {
+  bool share_out(const BlockSources& batch) {
     Real weights[kPacks];
     std::memcpy(weights, batch.weight, sizeof weights);
     bool fits = true;
@@ -223,7 +223,7 @@ class Brandes {
 
 template <class Set, class Packing = Packed<Set::kWidth>>
 std::optional<std::vector<Wide>> sweep_all(const Workers& workers, const Blocks& blocks) {
-  Shares shares(blocks.item_at.size());
+  ThreadSums shares(blocks.item_at.size());
   std::atomic<bool> overflowed = false;
   workers.for_each_with(blocks.batches.size(), [&]() -> Workers::Task {
     return [&, brandes = Brandes<Packing>(blocks, shares.add(), workers)](std::size_t b) mutable {

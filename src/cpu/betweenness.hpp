@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "orders/blocks.hpp"
+#include "compute/betweenness.hpp"
 
 namespace netfray::cpu {
 

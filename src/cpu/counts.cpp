@@ -44,7 +44,7 @@ double neighbourhood_seconds(Node nodes, Count edges, const Request& request) {
 }
 
 std::vector<StepCounts> count_job(const Job& job, const Request& request,
-                                  const Resources& resources, double weight) {
+                                  const ThreadSlots& resources, double weight) {
   std::vector<StepCounts> steps(job.sequence.steps);
   if (steps.empty()) return steps;
   const Timeline timeline(job, resources.workers);
@@ -89,8 +89,8 @@ std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<con
     total += seconds(job);
     memory = std::max(memory, slot_memory(job.graph.nodes(), job.graph.edges(), request));
   }
-  const Resources resources(workers, scale, slots(workers.threads(), memory, scale),
-                            request.progress);
+  const ThreadSlots resources(workers, scale, slots(workers.threads(), memory, scale),
+                              request.progress);
   std::vector<std::vector<StepCounts>> counts(jobs.size());
   const auto count_one = [&](std::size_t j) {
     counts[j] = count_job(jobs[j], request, resources, total > 0 ? seconds(jobs[j]) / total : 0);

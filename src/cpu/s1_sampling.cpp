@@ -3,8 +3,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/large_vector.hpp"
 #include "cpu/vectors.hpp"
-#include "models/s1/large_vector.hpp"
 
 namespace netfray::cpu {
 namespace {
@@ -43,7 +43,7 @@ std::vector<Edge> merged(EdgeLists lists, Count nodes, const Workers& workers) {
   for (Count bucket = 0, total = 0; bucket < buckets; start[++bucket] = total) {
     for (auto& group : next) total += std::exchange(group[bucket], total);
   }
-  std::vector<Edge> edges = s1::large_vector<Edge>(start.back(), workers);
+  std::vector<Edge> edges = large_vector<Edge>(start.back(), workers);
   workers.for_ranges(lists.size(), grain, [&](Count begin, Count end) {
     Count* const places = next[begin / grain].data();
     for (Count b = begin; b < end; ++b) {
@@ -112,8 +112,8 @@ void link_patch(const s1::PairSetup& setup, Patch patch, std::vector<Edge>& edge
 
 EdgeLists walk_layers(const Workers& workers, const s1::LinearSetup& setup) {
   const HiddenSpace& space = setup.space;
-  std::vector<s1::Site> sites = s1::large_vector<s1::Site>(space.kappa.size(), workers);
-  std::vector<Node> nodes = s1::large_vector<Node>(sites.size(), workers);
+  std::vector<s1::Site> sites = large_vector<s1::Site>(space.kappa.size(), workers);
+  std::vector<Node> nodes = large_vector<Node>(sites.size(), workers);
   workers.for_ranges(sites.size(), s1::LinearSetup::kGrain, [&](Count begin, Count end) {
     auto next = setup.first_site[begin / s1::LinearSetup::kGrain];
     for (Count v = begin; v < end; ++v) {

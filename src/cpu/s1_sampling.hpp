@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/s1/linear.hpp"
-#include "models/s1/pairs.hpp"
+#include "compute/s1/linear.hpp"
+#include "compute/s1/pairs.hpp"
 
 namespace netfray::cpu {
 

@@ -17,10 +17,10 @@
 namespace netfray::cpu {
 namespace {
 
-using weighted::Batch;
 using weighted::Decay;
 using weighted::kFar;
 using weighted::Parts;
+using weighted::SourceRun;
 
 constexpr int kMaxSweeps = 24;
 constexpr Count kArcsPerTest = 8;
@@ -37,7 +37,7 @@ struct Scratch {
 template <unsigned Width>
 class WeightedSearch {
  public:
-  WeightedSearch(const Parts& parts, Batch batch, Scratch& scratch)
+  WeightedSearch(const Parts& parts, SourceRun batch, Scratch& scratch)
       : batch_(batch),
         offsets_(parts.rows.offsets.data() + batch.first_node),
         targets_(parts.rows.targets.data()),
@@ -149,7 +149,7 @@ class WeightedSearch {
     }
   }
 
-  Batch batch_;
+  SourceRun batch_;
   const Count* offsets_;
   const Node* targets_;
   const double* lengths_;
@@ -158,7 +158,7 @@ class WeightedSearch {
 };
 
 template <unsigned Width>
-Lanes closeness_of(const Parts& parts, Batch batch, Scratch& scratch) {
+Lanes closeness_of(const Parts& parts, SourceRun batch, Scratch& scratch) {
   WeightedSearch<Width> search(parts, batch, scratch);
   search.run();
   const double* masses = parts.masses.data() + batch.first_node;
@@ -171,11 +171,11 @@ Lanes closeness_of(const Parts& parts, Batch batch, Scratch& scratch) {
 
 std::vector<double> weighted_closeness(const Workers& workers, const Parts& parts) {
   const Vectors vectors = usable_vectors();
-  const std::vector<Batch> batches = weighted::batches_of(parts.starts, kLanes);
+  const std::vector<SourceRun> batches = weighted::batches_of(parts.starts, kLanes);
   std::vector<double> sums(parts.rows.nodes());
   workers.for_each_with(batches.size(), [&]() -> Workers::Task {
     return [&, scratch = Scratch()](std::size_t i) mutable {
-      const Batch batch = batches[i];
+      const SourceRun batch = batches[i];
       const Lanes found = with_vectors(vectors, [&]<class Set>(Set) {
         return closeness_of<Set::kWidth>(parts, batch, scratch);
       });

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "compute/weighted.hpp"
 #include "netfray/workers.hpp"
-#include "weighted/parts.hpp"
 
 namespace netfray::cpu {
 

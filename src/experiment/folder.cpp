@@ -8,8 +8,8 @@
 
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "core/sealed.hpp"
 #include "netfray/error.hpp"
+#include "results/sealed.hpp"
 
 namespace netfray {
 namespace {

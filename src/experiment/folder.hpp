@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "experiment/plan.hpp"
-#include "experiment/record.hpp"
+#include "results/record.hpp"
 
 namespace netfray {
 

@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "experiment/record.hpp"
 #include "experiment/resources.hpp"
+#include "results/record.hpp"
 
 namespace netfray {
 

@@ -132,14 +132,14 @@ class Planner {
       const Analysis& analysis = plan_.analyses[a];
       if (!applies(analysis, source, entry)) continue;
       for (Task& task : at_place(place("analyses", a), [&] {
-             return analysis.kind->tasks(analysis.values, source.subject);
+             return analysis.kind->tasks(analysis.values, source.preview);
            })) {
         std::string id = fmt::format("a{}-{}", a + 1, task.name);
         units.push_back(
             {index, 0, &analysis, std::make_shared<Task>(std::move(task)), std::move(id)});
       }
     }
-    const Outline& outline = source.subject.outline;
+    const Outline& outline = source.preview.outline;
     if (pictures_left_ > 0 && outline.nodes <= kMostNodesPictured &&
         outline.edges <= kMostEdgesPictured) {
       --pictures_left_;
@@ -165,10 +165,10 @@ class Planner {
         return unit.analysis == nullptr || !(source.random() || unit.task->random);
       });
     }
-    if (source.subject.network) {
+    if (source.preview.network) {
       if (items_kept_ > kMostItemsKept && std::filesystem::is_regular_file(source.file))
-        source.subject.network.reset();
-      items_kept_ += source.subject.outline.nodes + source.subject.outline.edges;
+        source.preview.network.reset();
+      items_kept_ += source.preview.outline.nodes + source.preview.outline.edges;
     }
     plan_.sources.push_back(std::move(source));
   }

@@ -26,7 +26,7 @@ std::string misfit(const Plan& plan, const Backend& backend, Count MemoryNeed::*
     return fmt::format(
         "the network {}, of {} nodes and about {} edges, needs {:.3g} GB of {} memory, but {:.3g} "
         "GB is free",
-        in_quotes(source.name), source.subject.outline.nodes, source.subject.outline.edges,
+        in_quotes(source.name), source.preview.outline.nodes, source.preview.outline.edges,
         static_cast<double>(need) / 1e9, where == &MemoryNeed::host ? "host" : "GPU",
         static_cast<double>(free) / 1e9);
   }
@@ -107,15 +107,15 @@ Resources choose_resources(const Plan& plan, const Workers& workers, const Team&
 
 MemoryNeed unit_memory(const Plan& plan, const Unit& unit, const Backend& backend) {
   const Source& source = plan.sources[unit.source];
-  const Outline& outline = source.subject.outline;
+  const Outline& outline = source.preview.outline;
   const MemoryNeed drawing = source.draw_plan(backend).memory;
   const MemoryNeed counting =
       count_memory(backend, outline.nodes, outline.edges, unit.task->cost.request);
   const Count network =
-      source.subject.network && !source.randomize
+      source.preview.network && !source.randomize
           ? 0
           : sizeof(Edge) * outline.edges +
-                (source.subject.has_hidden_degrees ? Count{16} * outline.nodes : 0);
+                (source.preview.has_hidden_degrees ? Count{16} * outline.nodes : 0);
   return {std::max(drawing.host, network + counting.host + unit.task->cost.bytes),
           std::max(drawing.device, counting.device)};
 }

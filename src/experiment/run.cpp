@@ -27,7 +27,7 @@ constexpr double kSecondsToJudgePace = 5;
 void tell_of_reading(const Plan& plan, const RunOptions& options) {
   for (const Source& source : plan.sources) {
     if (source.model != nullptr) continue;
-    const Outline& outline = source.subject.outline;
+    const Outline& outline = source.preview.outline;
     std::string line =
         fmt::format("{}: {} nodes, {} edges", in_quotes(source.name), outline.nodes, outline.edges);
     for (const std::string& note : source.notes) line += "; " + note;
@@ -198,7 +198,7 @@ class Run {
     const Stopwatch drawing;
     HeldNetwork network = source.draw(plan_.seed_of(first.source, first.realization), backend);
     if (source.model != nullptr) tell_of(source, network.notes());
-    if (!source.random() && source.subject.network) {
+    if (!source.random() && source.preview.network) {
       const std::scoped_lock lock(mutex_);
       std::optional<HeldNetwork>& held = files_[first.source].held;
       network = held ? *held : held.emplace(network);

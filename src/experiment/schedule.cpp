@@ -37,7 +37,7 @@ class Footprints {
   Footprint work_out(const Unit& unit) const {
     const MemoryNeed memory = unit_memory(plan_, unit, resources_.backend);
     if (!resources_.backend.gpu) return {memory, 1};
-    const Outline& outline = plan_.sources[unit.source].subject.outline;
+    const Outline& outline = plan_.sources[unit.source].preview.outline;
     const Cost& cost = unit.task->cost;
     return {
         memory,
@@ -114,7 +114,7 @@ std::vector<Draw> by_draw(const Plan& plan, std::span<const std::size_t> units) 
     const Unit& unit = plan.units[u];
     // Units of a file that is in memory share nothing, and so may run side by side.
     const Source& source = plan.sources[unit.source];
-    const bool drawn = source.random() || !source.subject.network;
+    const bool drawn = source.random() || !source.preview.network;
     if (last == nullptr || !drawn || last->source != unit.source ||
         last->realization != unit.realization)
       draws.emplace_back();

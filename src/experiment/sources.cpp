@@ -121,7 +121,7 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
     source.identity = model_identity(source.hashed);
     const bool hidden = source.values.contains("sampler") && !source.randomize;
     const bool sphere = source.values.contains("dimension") && source.values.real("dimension") > 1;
-    source.subject = {.outline = {plan.nodes, plan.edges, false, hidden && !sphere},
+    source.preview = {.outline = {plan.nodes, plan.edges, false, hidden && !sphere},
                       .has_hidden_degrees = hidden,
                       .numbered = !source.values.contains("coordinates")};
     take(std::move(source));
@@ -167,7 +167,7 @@ Source with_network(Source source, std::shared_ptr<const Network> network) {
                    packed(graph.nodes) + packed(network->names));
   source.facts = network->facts;
   source.notes = network->notes;
-  source.subject = {{graph.nodes, graph.edges.size(), weighted}, std::move(network)};
+  source.preview = {{graph.nodes, graph.edges.size(), weighted}, std::move(network)};
   return source;
 }
 
@@ -263,7 +263,7 @@ Values expand(const NetworkEntry& entry, const fs::path& folder, std::uint32_t r
 
 Network Source::draw_own(const Seed& seed, const Backend& backend) const {
   Network network = model != nullptr  ? model->draw(values, seed, backend)
-                    : subject.network ? *subject.network
+                    : preview.network ? *preview.network
                                       : read_again(*this);
   if (randomize) {
     network.hidden.reset();
@@ -273,17 +273,17 @@ Network Source::draw_own(const Seed& seed, const Backend& backend) const {
 }
 
 HeldNetwork Source::draw(const Seed& seed, const Backend& backend) const {
-  if (subject.network && !randomize) return HeldNetwork(subject.network);
+  if (preview.network && !randomize) return HeldNetwork(preview.network);
   if (model != nullptr && model->hold && !randomize) return model->hold(values, seed, backend);
   return HeldNetwork(std::make_shared<const Network>(draw_own(seed, backend)));
 }
 
 ModelPlan Source::draw_plan(const Backend& backend) const {
-  const Outline& outline = subject.outline;
+  const Outline& outline = preview.outline;
   ModelPlan plan{outline.nodes, outline.edges};
   if (model != nullptr) {
     plan = model->plan(values, backend);
-  } else if (!subject.network) {
+  } else if (!preview.network) {
     plan.memory.host = 64 * (outline.nodes + outline.edges);
   }
   if (randomize) {

@@ -22,7 +22,7 @@ struct Source {
   bool randomize = false;
   std::uint32_t realizations = 1;
   std::uint64_t identity = 0;  ///< Seed::network
-  Subject subject{};           ///< its network may be dropped, to be read again when needed
+  Preview preview{};           ///< its network may be dropped, to be read again when needed
   Values facts{};              ///< of the file
   List notes{};
 

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "experiment/plan.hpp"
-#include "experiment/record.hpp"
 #include "netfray/experiment.hpp"
+#include "results/record.hpp"
 
 namespace netfray {
 

@@ -38,7 +38,7 @@ void for_each_pair(std::vector<Item>& items, const Visit& visit) {
 
 }  // namespace
 
-Builder::Builder(const Source& source, const Values& options, Count size)
+Builder::Builder(const Input& source, const Values& options, Count size)
     : source_(source),
       options_(options),
       kind_(options.is("weights", "length")     ? WeightKind::length

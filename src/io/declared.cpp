@@ -68,7 +68,7 @@ void GraphChoice::check() const {
 }
 
 void DeclaredNodes::declare(std::string_view id, std::string_view label, Place place) {
-  const Source& source = builder_.source();
+  const Input& source = builder_.source();
   if (id.empty()) source.fail(place, "a node has no id");
   const auto [found, is_new] = positions_.emplace(id, ids_.size());
   if (!is_new) {

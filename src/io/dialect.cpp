@@ -23,7 +23,7 @@ constexpr std::array<Separator, 5> kSeparators{
     {{"tab", '\t'}, {"semicolon", ';'}, {"comma", ','}, {"bar", '|'}, {"space", ' '}}};
 
 // The rows up to the first that this dialect cannot split.
-std::vector<SampleRow> try_sample(const Source& source, Place start, const Dialect& dialect) {
+std::vector<SampleRow> try_sample(const Input& source, Place start, const Dialect& dialect) {
   for (std::size_t most = kRowsTried; most > 0; most /= 2) {
     try {
       return take_sample(source, start, dialect, most);
@@ -71,7 +71,7 @@ bool cuts_quotes(Sample rows) {
   });
 }
 
-char find_separator(const Source& source, Place start, const TableKind& kind, Dialect dialect) {
+char find_separator(const Input& source, Place start, const TableKind& kind, Dialect dialect) {
   const auto split = [&](char separator) {
     dialect.separator = separator;
     return try_sample(source, start, dialect);
@@ -100,7 +100,7 @@ char find_separator(const Source& source, Place start, const TableKind& kind, Di
 }
 
 // Where the second end of an edge may be a #tag, so may the first.
-bool has_tags(const Source& source, Place start, char separator) {
+bool has_tags(const Input& source, Place start, char separator) {
   const std::vector<SampleRow> rows = try_sample(source, start, {separator, Comments::spaced});
   return std::ranges::any_of(rows, [](const SampleRow& row) {
     return row[1].size() > 1 && row[1][0] == '#' && !is_missing(row[1]);
@@ -109,7 +109,7 @@ bool has_tags(const Source& source, Place start, char separator) {
 
 }  // namespace
 
-Dialect find_dialect(const Source& source, const TableKind& kind, const Values& options) {
+Dialect find_dialect(const Input& source, const TableKind& kind, const Values& options) {
   const Place start = after_skipped_lines(source, options);
   Dialect dialect{.comments = options.is("comments", "no") ? Comments::none : Comments::all,
                   .is_name = kind.is_name};

@@ -166,7 +166,7 @@ Ends guess_ends(const NetworkTable& table) {
 }
 
 void find_ends(const Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
-  const Source& source = builder.source();
+  const Input& source = builder.source();
   if (builder.options().contains("columns")) {
     const List& given = builder.options().list("columns");
     if (given.size() != 2)
@@ -202,7 +202,7 @@ std::vector<std::size_t> weight_candidates(const Values& options, const NetworkT
 }
 
 void find_weight(Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
-  const Source& source = builder.source();
+  const Input& source = builder.source();
   const Values& options = builder.options();
   const bool given = options.contains("weight_column");
   if (table.width > 2 && table.sample[0][table.width - 1].starts_with('{')) {

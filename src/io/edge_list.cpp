@@ -242,7 +242,7 @@ class EdgeListReader {
   }
 
   Builder& builder_;
-  const Source& source_;
+  const Input& source_;
   const Values& options_;
   const NetworkTable& table_;
   EdgeColumns columns_;

@@ -7,9 +7,9 @@
 namespace netfray::io {
 
 /// Reads text that is already at hand, as read_network does a file. `options` are resolved.
-Network read_source(const Source& source, const Values& options);
+Network read_source(const Input& source, const Values& options);
 
-std::vector<Count> read_order(const Source& source, const Network& network, bool links);
+std::vector<Count> read_order(const Input& source, const Network& network, bool links);
 
 // One reader for each format. Each reads builder.source() and feeds the builder.
 void read_gml(Builder& builder);

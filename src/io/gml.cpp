@@ -153,7 +153,7 @@ class GmlReader {
   }
 
   Builder& builder_;
-  const Source& source_;
+  const Input& source_;
   std::string_view rest_;
   DeclaredNodes nodes_;
   std::vector<Link> edges_;

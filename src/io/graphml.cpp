@@ -161,7 +161,7 @@ class GraphmlReader {
   }
 
   Builder& builder_;
-  const Source& source_;
+  const Input& source_;
   pugi::xml_document document_;
   DeclaredNodes nodes_;
   std::vector<Element> edges_;

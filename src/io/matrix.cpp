@@ -168,7 +168,7 @@ class MatrixReader {
   }
 
   Builder& builder_;
-  const Source& source_;
+  const Input& source_;
   const TextTable& table_;
   bool labelled_rows_;
   std::size_t first_;

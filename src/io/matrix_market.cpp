@@ -161,7 +161,7 @@ class MatrixMarketReader {
   }
 
   Builder& builder_;
-  const Source& source_;
+  const Input& source_;
   std::string_view rest_;
   bool dense_ = false;
   std::string field_;

@@ -20,7 +20,7 @@ struct Header {
   bool edge_weights;
 };
 
-Header read_header(const Source& source, std::string_view line) {
+Header read_header(const Input& source, std::string_view line) {
   if (line.empty()) source.fail("there are no nodes");
   const Place place = source.place(line);
   if (line.find_first_not_of("0123456789 \t") != std::string_view::npos)
@@ -38,7 +38,7 @@ Header read_header(const Source& source, std::string_view line) {
 }
 
 // A blank line is a node with no neighbours.
-std::vector<std::string_view> node_lines(const Source& source, std::string_view rest,
+std::vector<std::string_view> node_lines(const Input& source, std::string_view rest,
                                          const Header& header) {
   std::vector<std::string_view> lines;
   while (!rest.empty()) {
@@ -89,7 +89,7 @@ bool fits_metis(std::string_view text) {
 }
 
 void read_metis(Builder& builder) {
-  const Source& source = builder.source();
+  const Input& source = builder.source();
   std::string_view rest = source.text();
   const Header header = read_header(source, take_content(rest, "%"));
   const std::vector<std::string_view> lines = node_lines(source, rest, header);

@@ -120,7 +120,7 @@ bool is_matrix(const NetworkTable& table) {
       "--columns 1,2");
 }
 
-NetworkTable open_network_table(const Source& source, Values options) {
+NetworkTable open_network_table(const Input& source, Values options) {
   Preamble preamble;
   if (!options.is("comments", "no"))
     preamble = read_preamble(source, after_skipped_lines(source, options));

@@ -54,7 +54,7 @@ bool is_sheet_error(std::string_view text) {
                    {"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"});
 }
 
-Decimals::Decimals(const Source& source, const Values& options, char separator)
+Decimals::Decimals(const Input& source, const Values& options, char separator)
     : source_(source), separator_(separator), given_(options.contains("decimal")) {
   if (given_) mark_ = options.is("decimal", "comma") ? ',' : '.';
 }

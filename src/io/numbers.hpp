@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "io/source.hpp"
+#include "io/input.hpp"
 #include "netfray/parameters.hpp"
 
 namespace netfray::io {
@@ -21,7 +21,7 @@ bool is_sheet_error(std::string_view text);
 /// Reads a table's numbers, which may have a decimal comma or a mark between thousands.
 class Decimals {
  public:
-  Decimals(const Source& source, const Values& options, char separator);
+  Decimals(const Input& source, const Values& options, char separator);
 
   /// Takes note of the mark that a cell shows beyond doubt. Show it a sample before reading.
   void learn(std::string_view cell);
@@ -34,7 +34,7 @@ class Decimals {
   std::optional<double> read_ungrouped(std::string_view cell);
 
  private:
-  const Source& source_;
+  const Input& source_;
   char separator_;
   char mark_ = 0;
   bool given_ = false;

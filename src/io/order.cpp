@@ -17,7 +17,7 @@ namespace {
 
 class OrderReader {
  public:
-  OrderReader(const Source& source, const Network& network, bool links)
+  OrderReader(const Input& source, const Network& network, bool links)
       : source_(source), network_(network), links_(links) {
     for (const std::string& name : network.names) nodes_.emplace(name, nodes_.size());
   }
@@ -114,7 +114,7 @@ class OrderReader {
     return found - edges.begin();
   }
 
-  const Source& source_;
+  const Input& source_;
   const Network& network_;
   bool links_;
   std::unordered_map<std::string_view, Node> nodes_;
@@ -124,7 +124,7 @@ class OrderReader {
 
 }  // namespace
 
-std::vector<Count> read_order(const Source& source, const Network& network, bool links) {
+std::vector<Count> read_order(const Input& source, const Network& network, bool links) {
   return OrderReader(source, network, links).read();
 }
 
@@ -132,7 +132,7 @@ std::vector<Count> read_order(const Source& source, const Network& network, bool
 
 std::vector<Count> read_order(const std::filesystem::path& file, const Network& network,
                               bool links) {
-  return io::read_order(io::Source::open(file), network, links);
+  return io::read_order(io::Input::open(file), network, links);
 }
 
 }  // namespace netfray

@@ -168,7 +168,7 @@ class PajekReader {
   }
 
   Builder& builder_;
-  const Source& source_;
+  const Input& source_;
   std::string_view rest_;
   std::string_view line_;
   std::vector<Handle> handles_;

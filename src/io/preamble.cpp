@@ -39,7 +39,7 @@ void add_ids(Builder& builder, std::string_view prefix, Count first, Count count
 
 }  // namespace
 
-Preamble read_preamble(const Source& source, Place start) {
+Preamble read_preamble(const Input& source, Place start) {
   std::string_view text = source.text().substr(start);
   Preamble preamble{.own = text.starts_with(kOwnEdgeList)};
   for (Count number = 1;; ++number) {

@@ -69,7 +69,7 @@ std::string_view foreign_format(std::string_view text, std::string_view extensio
   return {};
 }
 
-std::string_view format_of(const Source& source) {
+std::string_view format_of(const Input& source) {
   std::string_view text = source.text();
   if (text.starts_with(kOwnEdgeList)) return "table";
   const std::string start = lowercase(trimmed(text.substr(0, 200)));
@@ -101,13 +101,13 @@ std::string_view format_of(const Source& source) {
 Values resolved(const Values& options) {
   Values values = resolve(read_parameters(), options);
   if (values.contains("weight_column") && !values.contains("weights"))
-    Source().fail("--weight-column needs --weights length or strength, to say what they mean");
+    Input().fail("--weight-column needs --weights length or strength, to say what they mean");
   return values;
 }
 
 }  // namespace
 
-Network read_source(const Source& source, const Values& options) {
+Network read_source(const Input& source, const Values& options) {
   if (trimmed(source.text()).empty()) source.fail("there are no nodes: it is empty");
   std::string_view name =
       options.contains("format") ? std::string_view(options.text("format")) : format_of(source);
@@ -186,13 +186,13 @@ std::span<const Parameter> read_parameters() {
 Network read_network(const std::filesystem::path& file, const Values& options) {
   const Values values = io::resolved(options);
   const std::string encoding = values.contains("encoding") ? values.text("encoding") : "";
-  return io::read_source(io::Source::open(file, encoding), values);
+  return io::read_source(io::Input::open(file, encoding), values);
 }
 
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
                      std::vector<double> weights, const Values& options) {
   const Values values = io::resolved(options);
-  const io::Source memory;
+  const io::Input memory;
   if (!weights.empty() && weights.size() != edges.size())
     memory.fail("there are {} weights for {} edges", weights.size(), edges.size());
 

@@ -12,7 +12,7 @@
 
 namespace netfray::io {
 
-RowReader::RowReader(const Source& source, Place start, Dialect dialect)
+RowReader::RowReader(const Input& source, Place start, Dialect dialect)
     : source_(source), dialect_(std::move(dialect)), rest_(source.text().substr(start)) {}
 
 bool RowReader::next() {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/source.hpp"
+#include "io/input.hpp"
 
 struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's name
 
@@ -32,7 +32,7 @@ struct Dialect {
 /// Walks through the rows of a table, past comments and blank rows.
 class RowReader {
  public:
-  RowReader(const Source& source, Place start, Dialect dialect);
+  RowReader(const Input& source, Place start, Dialect dialect);
 
   /// Moves to the next row; false at the end.
   bool next();
@@ -54,7 +54,7 @@ class RowReader {
   bool split_unquoted();
   void split_quoted();
 
-  const Source& source_;
+  const Input& source_;
   Dialect dialect_;
   std::string_view rest_;
   std::string_view line_;

@@ -15,7 +15,7 @@ std::size_t SampleRow::numbers() const {
   return std::ranges::count_if(cells, [](auto& cell) { return loose_number(cell).has_value(); });
 }
 
-std::vector<SampleRow> take_sample(const Source& source, Place start, const Dialect& dialect,
+std::vector<SampleRow> take_sample(const Input& source, Place start, const Dialect& dialect,
                                    std::size_t most) {
   constexpr std::size_t kMostCells = 100'000;
   std::vector<SampleRow> sample;

@@ -211,14 +211,14 @@ bool labels_match(const SampleRow& header, Sample rows, std::size_t first) {
          });
 }
 
-Place after_skipped_lines(const Source& source, const Values& options) {
+Place after_skipped_lines(const Input& source, const Values& options) {
   std::string_view text = source.text();
   Count lines = options.contains("skip_lines") ? options.count("skip_lines") : 0;
   for (; lines > 0 && !text.empty(); --lines) take_line(text);
   return source.place(text);
 }
 
-TextTable open_table(const Source& source, const TableKind& kind, const Values& options) {
+TextTable open_table(const Input& source, const TableKind& kind, const Values& options) {
   TextTable table{source, find_dialect(source, kind, options)};
   std::vector<SampleRow>& rows = table.sample;
   rows = take_sample(source, after_skipped_lines(source, options), table.dialect, kSampleRows);

@@ -21,7 +21,7 @@ struct TableKind {
 };
 
 struct TextTable {
-  const Source& source;
+  const Input& source;
   Dialect dialect{};
   std::vector<SampleRow> titles{};    ///< the rows above the header, or else above the data
   std::optional<SampleRow> header{};  ///< its cells line up with those of the data
@@ -45,10 +45,10 @@ inline constexpr std::string_view kHeaderRemedy =
     "give --header yes if it is a header, else --header no";
 
 /// Follows the options separator, comments, header and skip_lines, where they are given.
-TextTable open_table(const Source& source, const TableKind& kind, const Values& options = {});
+TextTable open_table(const Input& source, const TableKind& kind, const Values& options = {});
 
-Place after_skipped_lines(const Source& source, const Values& options);
-Dialect find_dialect(const Source& source, const TableKind& kind, const Values& options);
+Place after_skipped_lines(const Input& source, const Values& options);
+Dialect find_dialect(const Input& source, const TableKind& kind, const Values& options);
 
 /// The columns that hold the two ends of an edge.
 using Ends = std::array<std::size_t, 2>;

@@ -8,7 +8,7 @@
 #include <set>
 #include <string_view>
 
-#include "io/source.hpp"
+#include "io/input.hpp"
 #include "netfray/error.hpp"
 #include "netfray/network.hpp"
 

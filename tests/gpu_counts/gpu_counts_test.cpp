@@ -74,13 +74,13 @@ std::vector<Job> attacked(const std::vector<Graph>& graphs, Step steps, Draws& d
   return jobs;
 }
 
-// Limits under which every piece that is not tiny is swept, as a large one would be.
+// Limits under which every component that is not tiny is swept, as a large one would be.
 constexpr gpu::Limits kSweeping{.shared_bytes = 0, .hub_degree = 60, .landmark_nodes = 64};
 
 }  // namespace
 
 TEST_SUITE("gpu") {
-  TEST_CASE("sweeps of hubs, wide nodes, leaves and long thin pieces") {
+  TEST_CASE("sweeps of hubs, wide nodes, leaves and long thin components") {
     Draws draws({1});
     const std::vector<Graph> graphs{
         with_hub(side_by_side({clustered(sized(3000, 120), draws), random_graph(70, 1500, draws)})),
@@ -118,7 +118,7 @@ TEST_SUITE("gpu") {
     CHECK(rest == std::vector<Count>(rest.size()));
   }
 
-  TEST_CASE("pieces whose rows fit in shared memory, but not their edges") {
+  TEST_CASE("components whose rows fit in shared memory, but not their edges") {
     Draws draws({4});
     const std::vector<Graph> graphs{with_hub(clustered(200, draws)), ring(140, 20)};
     for (const Request& request : {distances, sampled(130)})

@@ -3,10 +3,10 @@
 #include <string>
 
 #include "backend/betweenness.hpp"
+#include "compute/ties.hpp"
 #include "netfray/error.hpp"
-#include "orders/recalculated.hpp"
 #include "orders/support.hpp"
-#include "orders/ties.hpp"
+#include "processes/recalculated.hpp"
 
 namespace netfray::test {
 namespace {
@@ -94,13 +94,13 @@ TEST_SUITE("gpu") {
         const gpu::LeaderSearch search =
             hold_for_attack(backend(), GraphHandle::borrow(graph), links, gpu::kTinySweepLimits);
         const Count removed[] = {draws.below(item_count(graph, links))};
-        for (const Piece& piece : pieces_without(graph, links, removed, Workers(1))) {
-          if (piece.graph.edges.size() < piece.graph.nodes) continue;
-          const std::vector<double> scores = betweenness(on_cpu, piece.graph, {.links = links});
-          const gpu::Leaders leaders = search(piece, removed, scores.size()).value();
+        for (const Component& component : components_without(graph, links, removed, Workers(1))) {
+          if (component.graph.edges.size() < component.graph.nodes) continue;
+          const std::vector<double> scores = betweenness(on_cpu, component.graph, {.links = links});
+          const gpu::Leaders leaders = search(component, removed, scores.size()).value();
           std::vector<double> found(scores.size());
           for (Count i = 0; i < found.size(); ++i)
-            found[place_of(piece, leaders.items[i])] = leaders.scores[i];
+            found[place_of(component, leaders.items[i])] = leaders.scores[i];
           CHECK(leaders.error < kTieTolerance / 10);
           CHECK(mismatches(found, scores, leaders.error) == 0);
         }
@@ -117,7 +117,7 @@ TEST_SUITE("gpu") {
                                   .within_giant = draws.below(2) == 0,
                                   .batch = batch,
                                   .sources = draws.below(3) == 0 ? 12U : 0U,
-                                  .limits = {.piece_links = 4}};
+                                  .limits = {.component_links = 4}};
           CAPTURE(graph.nodes);
           CHECK(order_on(backend(), graph, how) == order_on(on_cpu, graph, how));
         }
@@ -131,14 +131,14 @@ TEST_SUITE("gpu") {
     fan.edges.push_back({1, 2});
     fan = make_graph(fan.nodes, fan.edges);
     for (const Graph& graph : {side_by_side({fan, fan, fan}), ring(40)}) {
-      const Recalculation how{.limits = {.piece_links = 4}};
+      const Recalculation how{.limits = {.component_links = 4}};
       CHECK(order_on(backend(), graph, how) == order_on(on_cpu, graph, how));
     }
   }
 
   TEST_CASE("either back end takes up the other's journal") {
     const Graph graph = side_by_side({grid(4, 4), grid(4, 4)});
-    const Recalculation how{.batch = 2, .limits = {.piece_links = 4}};
+    const Recalculation how{.batch = 2, .limits = {.component_links = 4}};
     std::vector<std::string> from_cpu;
     std::vector<std::string> from_gpu;
     const std::vector<Count> expected = order_on(on_cpu, graph, how, journal_of(from_cpu));

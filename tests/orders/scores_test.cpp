@@ -2,13 +2,13 @@
 #include <numeric>
 #include <set>
 
+#include "graph/components.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/io.hpp"
 #include "netfray/vulnerability.hpp"
-#include "orders/losses.hpp"
-#include "orders/pieces.hpp"
 #include "orders/reference.hpp"
 #include "orders/support.hpp"
+#include "scores/losses.hpp"
 
 namespace netfray::test {
 namespace {
@@ -113,11 +113,11 @@ TEST_SUITE("backend") {
   TEST_CASE("counting and detours find the same losses") {
     for (const Graph& graph : assorted(simulated() ? 16 : 70, simulated() ? 1 : 6)) {
       for (const bool links : {false, true}) {
-        for (const Piece& piece : pieces_without(graph, links, {}, Workers(1))) {
-          std::vector<Count> all(piece.items.size());
+        for (const Component& component : components_without(graph, links, {}, Workers(1))) {
+          std::vector<Count> all(component.items.size());
           std::iota(all.begin(), all.end(), 0);
-          CHECK((losses_by_counting(backend(), piece.graph, links, all) ==
-                 losses_by_detours(Workers(3), piece.graph, links)));
+          CHECK((losses_by_counting(backend(), component.graph, links, all) ==
+                 losses_by_detours(Workers(3), component.graph, links)));
         }
       }
     }

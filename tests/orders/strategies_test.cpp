@@ -5,8 +5,8 @@
 
 #include "netfray/io.hpp"
 #include "orders/reference.hpp"
-#include "orders/refinements.hpp"
 #include "orders/support.hpp"
+#include "processes/refinements.hpp"
 
 namespace netfray::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "orders/ties.hpp"
+#include "compute/ties.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "compute/weighted.hpp"
 #include "core/random.hpp"
 #include "reference.hpp"
 #include "support/harness.hpp"
-#include "weighted/parts.hpp"
 
 namespace netfray::test {
 namespace {

@@ -74,7 +74,7 @@ std::vector<Node> choose(Members names, Stream stream, Node sources) {
 class DistanceCounter {
  public:
   DistanceCounter(const Adjacency& graph, const Request& request, Stream stream,
-                  const Resources& resources, StepCounts& counts)
+                  const ThreadSlots& resources, StepCounts& counts)
       : graph_(graph),
         request_(request),
         stream_(stream),
@@ -210,7 +210,7 @@ class DistanceCounter {
   const Adjacency& graph_;
   const Request& request_;
   Stream stream_;
-  const Resources& resources_;
+  const ThreadSlots& resources_;
   StepCounts& counts_;
   std::vector<Node> labels_;
   std::vector<Edge> small_edges_;
@@ -220,11 +220,11 @@ class DistanceCounter {
 }  // namespace
 
 void count_distances(const Adjacency& graph, const Request& request, Stream sources,
-                     const Resources& resources, double weight, StepCounts& counts) {
+                     const ThreadSlots& resources, double weight, StepCounts& counts) {
   DistanceCounter(graph, request, sources, resources, counts).count(weight);
 }
 
-Wide total_closeness(Node nodes, std::span<const Edge> edges, const Resources& resources) {
+Wide total_closeness(Node nodes, std::span<const Edge> edges, const ThreadSlots& resources) {
   const auto weigh = [](std::span<const Count> pairs) {
     Wide sum = 0;
     for (Count d = 1; d < pairs.size(); ++d) sum += Wide{fixed_inverse(d)} * pairs[d];

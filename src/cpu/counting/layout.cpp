@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "cpu/counting/read_ahead.hpp"
-#include "cpu/counting/resources.hpp"
 #include "cpu/counting/source_mask.hpp"
+#include "cpu/counting/thread_slots.hpp"
 
 namespace netfray::cpu::counting {
 namespace {

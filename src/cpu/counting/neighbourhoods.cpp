@@ -81,7 +81,7 @@ Count change_key(Step step, Node degree) { return Count{step} << 32 | degree; }
 // One thread's scratch and results.
 class NeighbourhoodCounter {
  public:
-  NeighbourhoodCounter(const Links& links, Node nodes, bool closeness, const Resources& resources,
+  NeighbourhoodCounter(const Links& links, Node nodes, bool closeness, const ThreadSlots& resources,
                        std::span<StepCounts> steps)
       : links_(links),
         closeness_(closeness),
@@ -145,7 +145,7 @@ class NeighbourhoodCounter {
 
   const Links& links_;
   bool closeness_;
-  const Resources& resources_;
+  const ThreadSlots& resources_;
   std::span<StepCounts> steps_;
   std::vector<Node> places_;         ///< from 1, for the centre's neighbours; 0 for other nodes
   std::vector<Triangle> triangles_;  ///< the longest-lived first
@@ -173,7 +173,7 @@ void add_up(const std::list<NeighbourhoodCounter>& counters, std::span<StepCount
 
 }  // namespace
 
-void count_neighbourhoods(const Timeline& timeline, bool closeness, const Resources& resources,
+void count_neighbourhoods(const Timeline& timeline, bool closeness, const ThreadSlots& resources,
                           double weight, std::span<StepCounts> steps) {
   constexpr Node kGrain = 128;
   const Links links(timeline, resources.workers);

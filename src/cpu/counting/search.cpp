@@ -30,7 +30,7 @@ Word bit_of(Node v) { return Word{1} << v % kWordBits; }
 
 }  // namespace
 
-Search::Search(const Layout& layout, const Resources& resources)
+Search::Search(const Layout& layout, const ThreadSlots& resources)
     : layout_(layout),
       resources_(resources),
       masks_(allocate_masks(Count{2} * layout.graph.nodes())),

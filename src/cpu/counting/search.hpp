@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cpu/counting/layout.hpp"
-#include "cpu/counting/resources.hpp"
 #include "cpu/counting/source_mask.hpp"
+#include "cpu/counting/thread_slots.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::cpu::counting {
@@ -29,7 +29,7 @@ inline void add_at(Pairs& pairs, Count distance, Count more) {
 /// levels.
 class Search {
  public:
-  Search(const Layout& layout, const Resources& resources);
+  Search(const Layout& layout, const ThreadSlots& resources);
 
   /// Adds the pairs that start at the sources or at their leaves. Only the sum over all sources is
   /// right, since a pair of a leaf and an unfolded node is counted twice from the latter's side.
@@ -51,7 +51,7 @@ class Search {
   bool sweep(Node span, const SourceMask* from, SourceMask* to, Tally& tally);
 
   const Layout& layout_;
-  const Resources& resources_;
+  const ThreadSlots& resources_;
   std::unique_ptr<SourceMask[], Free> masks_;  ///< two for each node: this level's and the next's
   SourceMask all_sources_{};
   std::vector<Word> reached_;    ///< by a source, at this level or before

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "cpu/counting/resources.hpp"
+#include "cpu/counting/thread_slots.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::cpu::counting {

@@ -4,12 +4,12 @@
 
 #include <cmath>
 
+#include "compute/s1/connection.hpp"
 #include "core/text.hpp"
 #include "io/names.hpp"
 #include "io/numbers.hpp"
 #include "io/table.hpp"
 #include "io/words.hpp"
-#include "models/s1/connection.hpp"
 
 namespace netfray::s1 {
 namespace {
@@ -73,7 +73,7 @@ std::optional<CoordinateColumns> by_title(std::vector<std::string> titles) {
 
 class CoordinatesReader {
  public:
-  explicit CoordinatesReader(const io::Source& source)
+  explicit CoordinatesReader(const io::Input& source)
       : source_(source),
         table_(io::open_table(source, {is_header, is_data})),
         rows_(table_.rows_from(0)),
@@ -214,7 +214,7 @@ class CoordinatesReader {
     for (Count i = 0; i < by_row.size(); ++i) values[names_.node(handles_[i])] = by_row[i];
   }
 
-  const io::Source& source_;
+  const io::Input& source_;
   io::TextTable table_;
   CoordinateColumns columns_;
   io::RowReader rows_;
@@ -228,6 +228,6 @@ class CoordinatesReader {
 
 }  // namespace
 
-Coordinates read_coordinates(const io::Source& source) { return CoordinatesReader(source).read(); }
+Coordinates read_coordinates(const io::Input& source) { return CoordinatesReader(source).read(); }
 
 }  // namespace netfray::s1

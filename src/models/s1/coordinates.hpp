@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "io/source.hpp"
+#include "io/input.hpp"
 #include "netfray/hidden_space.hpp"
 #include "netfray/parameters.hpp"
 
@@ -19,6 +19,6 @@ struct Coordinates {
 };
 
 /// Throws InputError, naming the file and the line.
-Coordinates read_coordinates(const io::Source& source);
+Coordinates read_coordinates(const io::Input& source);
 
 }  // namespace netfray::s1

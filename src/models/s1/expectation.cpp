@@ -2,14 +2,14 @@
 
 #include <mutex>
 
-#include "models/s1/connection.hpp"
+#include "compute/s1/connection.hpp"
 
 namespace netfray::s1 {
 namespace {
 
 constexpr double kStep = 1.0 / 32;
 
-// Each node is shared between two grid points so as to keep its kappa as the mean. Shares are
+// Each node is shared between two grid points so as to keep its kappa as the mean. ThreadSums are
 // whole numbers, so their sums do not depend on the threads.
 std::vector<double> kappa_histogram(std::span<const double> kappa, double kappa0,
                                     const Workers& workers) {

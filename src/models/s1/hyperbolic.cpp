@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "compute/s1/connection.hpp"
 #include "core/files.hpp"
-#include "models/s1/connection.hpp"
 #include "netfray/error.hpp"
 #include "netfray/s1.hpp"
 

@@ -6,8 +6,8 @@
 #include <numeric>
 
 #include "backend/s1_links.hpp"
+#include "compute/s1/connection.hpp"
 #include "models/catalogue.hpp"
-#include "models/s1/connection.hpp"
 #include "models/s1/coordinates.hpp"
 #include "models/s1/expectation.hpp"
 #include "netfray/error.hpp"
@@ -84,7 +84,7 @@ s1::Coordinates read_given(const std::string& file) {
     throw InputError(
         R"("coordinates" is read again for each network, so it must be a file and not a pipe)");
   }
-  return s1::read_coordinates(io::Source::open(file));
+  return s1::read_coordinates(io::Input::open(file));
 }
 
 // Adds what a coordinates file settles. Only mu may be overruled, and only by name.

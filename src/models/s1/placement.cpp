@@ -3,9 +3,9 @@
 #include <cmath>
 #include <numeric>
 
+#include "compute/s1/connection.hpp"
+#include "core/large_vector.hpp"
 #include "core/random.hpp"
-#include "models/s1/connection.hpp"
-#include "models/s1/large_vector.hpp"
 
 namespace netfray::s1 {
 namespace {

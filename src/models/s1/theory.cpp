@@ -3,7 +3,7 @@
 #include <boost/math/special_functions/gamma.hpp>
 
 #include "backend/s1_links.hpp"
-#include "models/s1/connection.hpp"
+#include "compute/s1/connection.hpp"
 #include "models/s1/expectation.hpp"
 #include "netfray/error.hpp"
 #include "netfray/s1.hpp"

@@ -1,0 +1,130 @@
+#include "bench/workloads.hpp"
+
+#include "netfray/betweenness.hpp"
+#include "netfray/metrics.hpp"
+#include "netfray/models.hpp"
+#include "netfray/orders.hpp"
+#include "netfray/s1.hpp"
+#include "netfray/vulnerability.hpp"
+
+namespace netfray::cli {
+namespace {
+
+constexpr double kEnsembleSize = 200;
+
+Outline outline(const Network& network) {
+  return {network.graph.nodes, network.graph.edges.size()};
+}
+
+Trial sampling(const Network& network, const std::string& sampler) {
+  if (!network.hidden) return {};
+  const Model& model = find_model("s1");
+  const Values values{{"nodes", static_cast<double>(network.graph.nodes)}, {"sampler", sampler}};
+  const Sampler method = sampler == "pairs" ? Sampler::pairs : Sampler::linear;
+  return {model.plan(resolve(model.parameters, values), {}).cpu_seconds,
+          [&network, method](const Backend& backend) -> Answer {
+            return link_nodes(*network.hidden, method, {}, backend);
+          }};
+}
+
+// From the parameters to compressed rows, calibration included.
+Trial generation(const Network& network) {
+  if (!network.hidden) return {};
+  const Model& model = find_model("s1");
+  const Values values =
+      resolve(model.parameters, {{"nodes", static_cast<double>(network.graph.nodes)}});
+  return {model.plan(values, {}).cpu_seconds, [&model, values](const Backend& backend) -> Answer {
+            return adjacency(model.draw(values, {}, backend).graph).targets;
+          }};
+}
+
+double counting_seconds(const Network& network, const Request& request) {
+  return count_cpu_seconds(network.graph.nodes, network.graph.edges.size(), request);
+}
+
+Trial intact(const Network& network, const Request& request) {
+  return {counting_seconds(network, request),
+          [&network, request](const Backend& backend) -> Answer {
+            return count(backend, std::vector{Job{&network.graph}}, request);
+          }};
+}
+
+// An attack as a user's config asks for it, so that planning, batching and tables are timed too.
+Trial experiment(const Network& network, Values attack, double realizations, double seconds) {
+  attack.insert({{"kind", "attack"}, {"robustness", "none"}});
+  const std::shared_ptr<const Network> borrowed(&network, [](const Network*) {});
+  const Config config{.settings = {{"realizations", realizations}},
+                      .networks = {{.network = borrowed}},
+                      .analyses = {std::move(attack)}};
+  return {seconds, [config](const Backend& backend) -> Answer {
+            Config placed = config;
+            placed.settings["backend"] = backend.gpu ? "gpu" : "cpu";
+            return run_experiment(placed, {.workers = backend.workers}).tables;
+          }};
+}
+
+Trial ensemble(const Network& network) {
+  return experiment(network,
+                    {{"by", "random"}, {"fractions", "0.01"}, {"metrics", "global_efficiency"}},
+                    kEnsembleSize, kEnsembleSize * counting_seconds(network, {.distances = true}));
+}
+
+Trial failures(const Network& network, const List& observed, const Request& request) {
+  constexpr double kCostInIntactNetworks = 20 / 3.0;
+  return experiment(network,
+                    {{"by", "random"}, {"fractions", "0:0.95:0.05"}, {"metrics", observed}}, 1,
+                    kCostInIntactNetworks * counting_seconds(network, request));
+}
+
+Trial whole_attack(const Network& network) {
+  List unweighted;
+  for (const Metric& metric : metrics()) {
+    if (metric.basis != Basis::weighted_distances && metric.basis != Basis::weighted_neighbourhoods)
+      unweighted.emplace_back(metric.name);
+  }
+  return failures(network, unweighted, {.neighbourhoods = true, .distances = true});
+}
+
+Trial one_betweenness(const Network& network) {
+  const Graph& graph = network.graph;
+  return {betweenness_cpu_seconds(graph.nodes, graph.edges.size()),
+          [&graph](const Backend& backend) -> Answer { return betweenness(backend, graph); }};
+}
+
+Trial betweenness_attack(const Network& network) {
+  const Strategy& strategy = find_strategy("betweenness_recalculated");
+  return experiment(network, {{"by", std::string(strategy.name)}, {"metrics", "giant_nodes"}}, 1,
+                    strategy.plan(resolve(order_parameters(), {}), outline(network)));
+}
+
+Trial vulnerability(const Network& network) {
+  const Graph& graph = network.graph;
+  return {efficiency_drops_cpu_seconds(graph.nodes, graph.edges.size(), false),
+          [&graph](const Backend& backend) -> Answer {
+            return efficiency_drops(backend, graph, false);
+          }};
+}
+
+constexpr Workload kWorkloads[] = {
+    {"s1_pairs", [](const Network& network) { return sampling(network, "pairs"); }},
+    {"s1_linear", [](const Network& network) { return sampling(network, "linear"); }},
+    {"s1_whole", generation},
+    {"distances", [](const Network& network) { return intact(network, {.distances = true}); }},
+    {"ensemble", ensemble},
+    {"triangles", [](const Network& network) { return intact(network, {.triangles = true}); }},
+    {"local_efficiency",
+     [](const Network& network) { return intact(network, {.neighbourhoods = true}); }},
+    {"attack_distances",
+     [](const Network& network) {
+       return failures(network, {"global_efficiency"}, {.distances = true});
+     }},
+    {"attack", whole_attack},
+    {"betweenness", one_betweenness},
+    {"betweenness_attack", betweenness_attack},
+    {"vulnerability", vulnerability}};
+
+}  // namespace
+
+std::span<const Workload> workloads() { return kWorkloads; }
+
+}  // namespace netfray::cli

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <numeric>
+
+#include "backend/betweenness.hpp"
+#include "core/packing.hpp"
+#include "graph/components.hpp"
+#include "netfray/vulnerability.hpp"
+#include "scores/losses.hpp"
+
+namespace netfray {
+namespace {
+
+double counting_seconds(Node nodes, Count edges, Count items) {
+  return (2e-5 + (5e-8 + 5e-11 * nodes) * static_cast<double>(nodes + edges)) * (items + 1);
+}
+
+Wide closeness(const StepCounts& step) {
+  Wide sum = 0;
+  for (const std::vector<Count>* pairs : {&step.giant_pairs, &step.other_pairs}) {
+    for (Count d = 1; d < pairs->size(); ++d) sum += Wide{(*pairs)[d]} * fixed_inverse(d);
+  }
+  return sum;
+}
+
+}  // namespace
+
+std::vector<Wide> losses_by_counting(const Backend& backend, const Graph& graph, bool links,
+                                     std::span<const Count> items, const Journal& journal) {
+  const Job whole{GraphHandle::borrow(graph)};
+  const Count per_call = std::clamp<Count>((1 << 23) / (graph.edges.size() + 1), 1, 4096);
+  std::optional<Wide> intact;
+  std::vector<Wide> lost;
+  while (lost.size() < items.size()) {
+    const auto call = [&] {
+      std::vector<Job> jobs(std::min(per_call, items.size() - lost.size()), whole);
+      for (Count j = 0; j < jobs.size(); ++j) {
+        std::vector<Step>& life = links ? jobs[j].sequence.edge_life : jobs[j].sequence.node_life;
+        life.assign(item_count(graph, links), 1);
+        life[items[lost.size() + j]] = 0;
+      }
+      if (!intact) jobs.push_back(whole);
+      auto counts = count(backend, jobs, {.distances = true});
+      if (!intact) {
+        intact = closeness(counts.back()[0]);
+        counts.pop_back();
+      }
+      std::vector<Wide> some;
+      some.reserve(counts.size());
+      for (const auto& steps : counts) some.push_back(*intact - closeness(steps[0]));
+      return some;
+    };
+    std::ranges::copy(journaled(journal, call), std::back_inserter(lost));
+    journal.progress(static_cast<double>(lost.size()) / items.size());
+  }
+  return lost;
+}
+
+std::vector<Wide> losses(const Backend& backend, const Graph& graph, bool links,
+                         std::span<const Count> items, const Journal& journal) {
+  const double counting = counting_seconds(graph.nodes, graph.edges.size(), items.size());
+  const double speed = backend.gpu_for(Work::distances) ? backend.speedup[Work::distances] : 1;
+  if (counting / speed < detour_seconds(graph.nodes, graph.edges.size()))
+    return losses_by_counting(backend, graph, links, items, journal);
+  const std::vector<Wide> all = losses_by_detours(backend.workers, graph, links, journal);
+  std::vector<Wide> chosen(items.size());
+  std::ranges::transform(items, chosen.begin(), [&](Count item) { return all[item]; });
+  return chosen;
+}
+
+double losses_cpu_seconds(Node nodes, Count edges, Count items) {
+  return std::min(counting_seconds(nodes, edges, items), detour_seconds(nodes, edges));
+}
+
+std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph, bool links,
+                                     const Journal& journal) {
+  const std::vector<Component> components = components_without(graph, links, {}, backend.workers);
+  const auto seconds = [](const Component& component) {
+    return losses_cpu_seconds(component.graph.nodes, component.graph.edges.size(),
+                              component.items.size());
+  };
+  const double total =
+      std::transform_reduce(components.begin(), components.end(), 0.0, std::plus(), seconds);
+  const double pairs = static_cast<double>(graph.nodes) * (graph.nodes - 1.0);
+  std::vector<double> drops(item_count(graph, links));
+  double done = 0;
+  for (const Component& component : components) {
+    backend.workers.throw_if_stopped();
+    std::vector<Count> all(component.items.size());
+    std::iota(all.begin(), all.end(), 0);
+    const auto progress = [&](double part) {
+      journal.progress(std::min((done + part * seconds(component)) / total, 1.0));
+    };
+    const std::vector<Wide> lost = losses(backend_for(component, backend), component.graph, links,
+                                          all, {progress, std::cref(journal.entry)});
+    for (const Count i : all)
+      drops[component.items[i]] = static_cast<double>(lost[i]) / kFixedOne / pairs;
+    done += seconds(component);
+  }
+  return drops;
+}
+
+double efficiency_drops_cpu_seconds(Node nodes, Count edges, bool links) {
+  return losses_cpu_seconds(nodes, edges, links ? edges : nodes);
+}
+
+}  // namespace netfray

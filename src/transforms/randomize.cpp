@@ -1,0 +1,64 @@
+#include <array>
+
+#include "graph/edge_set.hpp"
+#include "netfray/error.hpp"
+#include "netfray/models.hpp"
+
+namespace netfray {
+namespace {
+
+struct Swap {
+  Edge* first;
+  Edge* second;
+  bool crossed;
+
+  std::array<Edge, 2> outcome() const {
+    const auto [c, d] = crossed ? Edge{second->v, second->u} : *second;
+    return {Edge{first->u, d}, Edge{c, first->v}};
+  }
+};
+
+void attempt(const Swap& swap, EdgeSet& present) {
+  const auto [one, other] = swap.outcome();
+  if (one.u == one.v || other.u == other.v || present.contains(one) || present.contains(other))
+    return;
+  present.replace(*swap.first, one);
+  present.replace(*swap.second, other);
+}
+
+// Attempts are made in order; a batch only lets their cache misses overlap.
+void swap_ends(std::vector<Edge>& edges, Count attempts, Stream stream, const Workers& workers) {
+  EdgeSet present(edges, workers);
+  std::array<Swap, 32> room{};
+  for (Count made = 0; made < attempts;) {
+    workers.throw_if_stopped();
+    const auto batch = std::span(room).first(std::min<Count>(room.size(), attempts - made));
+    for (Swap& swap : batch) {
+      const RandomBits bits = random_bits(stream, made++);
+      swap = {&edges[to_below(bits.first, edges.size())],
+              &edges[to_below(bits.second, edges.size())], bits.first % 2 == 1};
+      __builtin_prefetch(swap.first);
+      __builtin_prefetch(swap.second);
+    }
+    for (const Swap& swap : batch) {
+      const auto [one, other] = swap.outcome();
+      for (const Edge edge : {*swap.first, *swap.second, one, other}) present.prefetch(edge);
+    }
+    for (const Swap& swap : batch) attempt(swap, present);
+  }
+}
+
+}  // namespace
+
+Graph randomize(const Graph& graph, const Seed& seed, const Workers& workers) {
+  if (graph.weight_kind != WeightKind::none) {
+    throw InputError(
+        "a weighted network cannot be randomized, as swapped edges have no weights; leave out "
+        R"("weights" or "randomize")");
+  }
+  std::vector<Edge> edges = graph.edges;
+  swap_ends(edges, 10 * edges.size(), seed.stream(Purpose::randomization), workers);
+  return make_graph(graph.nodes, std::move(edges), workers);
+}
+
+}  // namespace netfray
