@@ -42,6 +42,9 @@ std::span<const Parameter> setting_parameters();
 /// The keys that every network has, beside those of its model or of read_parameters().
 std::span<const Parameter> network_parameters();
 
+/// Those of them that turn it into another network, such as "randomize".
+std::vector<Parameter> transform_parameters();
+
 /// The keys of an analysis of one kind. Throws InputError for an unknown kind.
 std::span<const Parameter> analysis_parameters(std::string_view kind);
 

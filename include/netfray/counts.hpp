@@ -116,6 +116,9 @@ inline Work work_of(const Request& request) {
 std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<const Job> jobs,
                                            const Request& request);
 
+/// The triangles at each node, on the CPU.
+std::vector<Count> triangles(const Graph& graph, const Workers& workers = Workers());
+
 /// What count() needs at least for one job of this size, beside the job itself.
 MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const Request& request);
 

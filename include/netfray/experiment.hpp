@@ -10,6 +10,7 @@
 
 #include "netfray/config.hpp"
 #include "netfray/table.hpp"
+#include "netfray/team.hpp"
 #include "netfray/version.hpp"
 #include "netfray/workers.hpp"
 
@@ -17,18 +18,6 @@ namespace netfray {
 
 /// The layout of a results folder. Every later release reads each earlier one.
 inline constexpr int kResultsFormat = 1;
-
-/// The processes that run one experiment together, such as the ranks of an MPI job.
-struct Team {
-  unsigned rank = 0;
-  unsigned size = 1;
-  unsigned local_rank = 0;  ///< among those on this machine
-  unsigned local_size = 1;
-  /// Every member calls this with its message, and gets them all, in the order of rank.
-  std::function<std::vector<std::string>(std::string)> gather = [](const std::string& own) {
-    return std::vector{own};
-  };
-};
 
 /// How to run. None of it changes a result.
 struct RunOptions {

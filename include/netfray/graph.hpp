@@ -40,6 +40,14 @@ struct Graph {
   bool operator==(const Graph&) const = default;
 };
 
+/// Both throw InputError: for an end that is no node, and for anything else that Graph rules out.
+/// Every function of the library checks what it is given.
+void check_ends(Node nodes, std::span<const Edge> edges);
+void check_graph(const Graph& graph);
+
+/// The same for a list of nodes or links, which must all differ and be below `items`.
+void check_items(Count items, std::span<const Count> list);
+
 /// The unweighted graph with these edges, in any order and direction. Drops loops and repeats.
 Graph make_graph(Node nodes, std::vector<Edge> edges, const Workers& workers = Workers(1));
 

@@ -42,6 +42,7 @@ class GraphHandle {
 
   // For the back ends.
   GraphHandle(std::shared_ptr<const gpu::DeviceGraph> graph, Node nodes, Count edges);
+  void check() const;  ///< a graph that may change; any other was checked as it came
   const Graph* on_host() const;
   std::shared_ptr<const gpu::DeviceGraph> on_device() const;
   void keep(Graph downloaded) const;

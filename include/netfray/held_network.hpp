@@ -11,7 +11,9 @@ namespace netfray {
 class HeldNetwork {
  public:
   explicit HeldNetwork(std::shared_ptr<const Network> network)
-      : about_(std::move(network)), graph_(std::shared_ptr<const Graph>(about_, &about_->graph)) {}
+      : about_(std::move(network)), graph_(std::shared_ptr<const Graph>(about_, &about_->graph)) {
+    check_network(*about_);
+  }
 
   /// The network must outlive this, unchanged.
   HeldNetwork(const Network& network)

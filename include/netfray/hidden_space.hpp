@@ -31,4 +31,7 @@ struct HiddenSpace {
   Connection connection{};
 };
 
+/// Throws InputError for sizes or values that the model rules out.
+void check_space(const HiddenSpace& space);
+
 }  // namespace netfray

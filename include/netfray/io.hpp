@@ -7,6 +7,7 @@
 
 #include "netfray/network.hpp"
 #include "netfray/parameters.hpp"
+#include "netfray/table.hpp"
 
 namespace netfray {
 
@@ -33,5 +34,12 @@ void check_output_format(const std::filesystem::path& file);
 /// Writes, all or nothing, in the format that the extension names. read_network gives it back
 /// whole.
 void write_network(const Network& network, const std::filesystem::path& file);
+
+/// The same for a table, as CSV.
+void write_table(const Table& table, const std::filesystem::path& file);
+
+/// For before long work. Throws InputError if the file cannot be written, or is one of the inputs,
+/// which may be patterns.
+void check_output(const std::filesystem::path& file, const List& inputs);
 
 }  // namespace netfray

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "netfray/counts.hpp"
+#include "netfray/declaration.hpp"
 #include "netfray/table.hpp"
 #include "netfray/weighted.hpp"
 
@@ -45,6 +46,8 @@ struct Metric {
   std::string_view help;
   Basis basis;
   Reading (*read)(const Observation&);
+  std::string_view label{};  ///< for a reader, where the name with spaces will not do
+  Citation citation{};
 };
 
 std::span<const Metric> metrics();

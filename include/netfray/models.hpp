@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
+#include "netfray/declaration.hpp"
 #include "netfray/held_network.hpp"
 #include "netfray/parameters.hpp"
 #include "netfray/seed.hpp"
@@ -29,6 +30,7 @@ struct Model {
   /// Quick. Throws InputError for values that do not go together.
   std::function<ModelPlan(const Values&, const Backend&)> plan;
   std::function<Network(const Values&, const Seed&, const Backend&)> draw;
+  std::vector<Citation> citations{};
   /// Adds the defaults that depend on other keys, such as s1's gamma where no file gives the
   /// nodes. plan and draw do so themselves; this is for showing or hashing the values.
   std::function<Values(Values)> complete = std::identity{};

@@ -21,4 +21,7 @@ struct Network {
   std::string name(Node v) const { return names.empty() ? std::to_string(v) : names[v]; }
 };
 
+/// Throws InputError if its parts do not fit each other.
+void check_network(const Network& network);
+
 }  // namespace netfray

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
+#include "netfray/declaration.hpp"
 #include "netfray/held_network.hpp"
 #include "netfray/journal.hpp"
 #include "netfray/parameters.hpp"
@@ -23,21 +24,13 @@ struct Order {
   bool operator==(const Order&) const = default;
 };
 
-/// What is known of a network before it is drawn.
-struct Outline {
-  Node nodes = 0;
-  Count edges = 0;
-  bool weighted = false;
-  bool on_circle = false;
-};
-
 /// The keys of an attack that shape its order: remove, within, reinsert, order and so on.
 std::span<const Parameter> order_parameters();
 
 /// The functions take values that have been through resolve(order_parameters(), ...).
 struct Strategy {
-  std::string_view name;
-  std::string_view help;
+  std::string name;
+  std::string help;
   std::string_view advice;  ///< what would shorten it, if any option would
   bool uses_seed;           ///< if not, one network has one order
   /// Rough seconds on one thread for a random network; an attack by distances finishes far sooner
@@ -47,6 +40,8 @@ struct Strategy {
                       const Journal&)>
       find;
   std::optional<Work> work{};  ///< what takes its time, if a GPU can do that
+  std::string label{};         ///< for a reader, where the name with spaces will not do
+  Citation citation{};
 
   Order order(const Values& values, const HeldNetwork& network, const Seed& seed,
               const Backend& backend, const Journal& journal = {}) const {

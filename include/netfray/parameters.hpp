@@ -63,6 +63,14 @@ std::string describe(const Parameter& parameter);
 /// Throws InputError.
 Values resolve(std::span<const Parameter> parameters, const Values& given);
 
+std::vector<Parameter> joined(std::initializer_list<std::vector<Parameter>> lists);
+
+/// The keys that have defaults, with those.
+Values defaults(std::span<const Parameter> parameters);
+
+/// One object. Whole numbers come out as integers.
+std::string to_json(const Values& values);
+
 /// Those of the values that are keys of these parameters.
 Values only(std::span<const Parameter> parameters, const Values& values);
 

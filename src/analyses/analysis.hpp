@@ -37,7 +37,7 @@ struct UnitContext {
   const HeldNetwork& network;
   Seed seed;
   const Backend& backend;
-  const Pieces& pieces;
+  const Checkpoints& checkpoints;
   std::string file_stem;  ///< unique to the unit, and safe in a file's name
   std::function<void(double)> progress;
 

@@ -44,12 +44,12 @@ Order find_order(const Attack& attack, const UnitContext& context) {
   const auto find = [&] {
     return attack.strategy->order(attack.order_values, context.network, context.seed,
                                   context.backend,
-                                  context.pieces.journal("order", context.progress));
+                                  context.checkpoints.journal("order", context.progress));
   };
-  if (context.pieces.count_for(attack.order_seconds) == 1) return find();
+  if (context.checkpoints.parts_for(attack.order_seconds) == 1) return find();
   Order order{attack.order_values.is("remove", "links")};
-  context.pieces.run(
-      "order", 1, [&](std::size_t) { return packed(find().items); },
+  context.checkpoints.in_parts(
+      "whole-order", 1, [&](std::size_t) { return packed(find().items); },
       [&](std::size_t, std::string_view bytes) {
         order.items = unpacked<std::vector<Count>>(bytes);
       });

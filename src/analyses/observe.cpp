@@ -76,11 +76,12 @@ void add_share(StepCounts& sum, const StepCounts& share) {
 }
 
 // A share of the sources cannot be checked alone, so wrong ones may have been saved.
-void verify_summed_shares(std::span<const StepCounts> steps, const Pieces& pieces) {
+void verify_summed_shares(std::span<const StepCounts> steps, const Checkpoints& checkpoints) {
   try {
     for (const StepCounts& step : steps) verify_counts(step, {.distances = true}, {});
   } catch (const GpuFault&) {
-    if (pieces.folder && pieces.team.rank == 0) std::filesystem::remove_all(*pieces.folder);
+    if (checkpoints.folder && checkpoints.team.rank == 0)
+      std::filesystem::remove_all(*checkpoints.folder);
     throw;
   }
 }
@@ -91,12 +92,12 @@ std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Se
   const double seconds =
       sequence.steps * weighted_cpu_seconds(graph.nodes, graph.edges.size(), request);
   const std::size_t stretches = std::min<std::size_t>(
-      std::max<std::size_t>(context.pieces.count_for(seconds), context.pieces.team.size),
+      std::max<std::size_t>(context.checkpoints.parts_for(seconds), context.checkpoints.team.size),
       sequence.steps);
   if (stretches <= 1) return weighted_efficiency(context.backend, graph, sequence, request);
 
   std::vector<WeightedEfficiency> steps;
-  context.pieces.run(
+  context.checkpoints.in_parts(
       "weighted", stretches,
       [&](std::size_t i) {
         return packed(
@@ -169,15 +170,15 @@ std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& 
   };
 
   // Steps are cut first. Sources are cut as well where one step is too long, or for a team.
-  const Pieces& pieces = context.pieces;
+  const Checkpoints& checkpoints = context.checkpoints;
   const double step_seconds = count_cpu_seconds(graph.nodes(), graph.edges(), request) *
                               (request.sources == 0 ? kThinNetworkMargin : 1);
   const std::size_t stretches =
-      std::min<std::size_t>(pieces.count_for(step_seconds * sequence.steps), sequence.steps);
-  const std::size_t rounds = pieces.count_for(step_seconds / pieces.team.size);
+      std::min<std::size_t>(checkpoints.parts_for(step_seconds * sequence.steps), sequence.steps);
+  const std::size_t rounds = checkpoints.parts_for(step_seconds / checkpoints.team.size);
   const Node sources = request.sources != 0 ? request.sources : graph.nodes();
-  const auto parts =
-      static_cast<unsigned>(std::min<std::size_t>(rounds, sources / 1024 + 1) * pieces.team.size);
+  const auto parts = static_cast<unsigned>(std::min<std::size_t>(rounds, sources / 1024 + 1) *
+                                           checkpoints.team.size);
   if (!request.distances || stretches * parts <= 1) {
     request.progress = context.progress;
     return counted(sequence, request);
@@ -186,7 +187,7 @@ std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& 
   std::vector<StepCounts> steps;
   const std::size_t total = stretches * parts;
   const bool on_gpu = context.backend.gpu_for(Work::distances).has_value();
-  pieces.run(
+  checkpoints.in_parts(
       fmt::format("counts-{}-{}-{}-{}", on_gpu ? "gpu" : "cpu",
                   sha256(packed(sequence.node_life) + packed(sequence.edge_life)).substr(0, 16),
                   request.sources, parts),
@@ -204,15 +205,15 @@ std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& 
         return packed(counted(stretch(sequence, i / parts, stretches), share));
       },
       [&](std::size_t i, std::string_view bytes) {
-        auto piece = unpacked<std::vector<StepCounts>>(bytes);
+        auto part = unpacked<std::vector<StepCounts>>(bytes);
         if (i % parts == 0) {
-          std::ranges::move(piece, std::back_inserter(steps));
+          std::ranges::move(part, std::back_inserter(steps));
           return;
         }
-        for (std::size_t s = 0; s < piece.size(); ++s)
-          add_share(steps[steps.size() - piece.size() + s], piece[s]);
+        for (std::size_t s = 0; s < part.size(); ++s)
+          add_share(steps[steps.size() - part.size() + s], part[s]);
       });
-  if (on_gpu && parts > 1) verify_summed_shares(steps, pieces);
+  if (on_gpu && parts > 1) verify_summed_shares(steps, checkpoints);
   return steps;
 }
 

@@ -13,7 +13,7 @@ namespace netfray {
 /// The keys that an Observer reads.
 std::vector<Parameter> metric_parameters(std::string_view metrics_help);
 
-/// count(), in pieces if it is long or a team shares it.
+/// count(), in parts if it is long or a team shares it.
 std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& sequence,
                                     Request request);
 

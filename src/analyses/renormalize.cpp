@@ -7,13 +7,13 @@
 #include "netfray/error.hpp"
 #include "netfray/models.hpp"
 #include "netfray/s1.hpp"
+#include "processes/thresholds.hpp"
 
 namespace netfray {
 namespace {
 
 constexpr std::string_view kThresholdMetrics[] = {"clustering", "clustering_degree_ge2",
                                                   "nodes_degree_ge2", "mean_degree"};
-constexpr std::size_t kFewestNodes = 100;
 
 // What thresholds apply to: each node's degree, or its hidden degree in units of kappa_0.
 std::vector<double> heights(const UnitContext& context, bool on_kappa) {
@@ -25,26 +25,6 @@ std::vector<double> heights(const UnitContext& context, bool on_kappa) {
   std::vector<double> kappa = network.hidden()->kappa;
   for (double& height : kappa) height /= network.hidden()->kappa0;
   return kappa;
-}
-
-// 0, 1, 2, 4 and so on, while enough nodes remain.
-std::vector<double> doubling_thresholds(std::vector<double> height) {
-  if (height.size() < kFewestNodes) return {};
-  std::ranges::nth_element(height, height.begin() + kFewestNodes - 1, std::greater());
-  std::vector<double> thresholds;
-  for (double next = 0; next < height[kFewestNodes - 1];) {
-    thresholds.push_back(next);
-    next = std::max(1.0, 2 * next);
-  }
-  return thresholds;
-}
-
-Sequence above(const std::vector<double>& height, const std::vector<double>& thresholds) {
-  Sequence sequence{static_cast<Step>(thresholds.size()), std::vector<Step>(height.size())};
-  std::ranges::transform(height, sequence.node_life.begin(), [&](double own) {
-    return static_cast<Step>(std::ranges::lower_bound(thresholds, own) - thresholds.begin());
-  });
-  return sequence;
 }
 
 struct Thresholding {
@@ -84,8 +64,9 @@ Output self_similarity(const Thresholding& how, const UnitContext& context) {
   const Graph& graph = context.host_graph();
   const HeldNetwork shuffled({}, GraphHandle(randomize({graph.nodes, graph.edges}, context.seed,
                                                        context.backend.workers)));
-  const UnitContext baseline{shuffled,       context.seed,      context.backend,
-                             context.pieces, context.file_stem, context.progress};
+  const UnitContext baseline{shuffled,          context.seed,
+                             context.backend,   context.checkpoints,
+                             context.file_stem, context.progress};
   Output output = curves(how, "_randomized", baseline);
 
   const std::vector<double> height = heights(context, false);

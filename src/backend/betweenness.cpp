@@ -53,6 +53,7 @@ std::optional<std::vector<Wide>> sweep_blocks_on(std::optional<int> device, cons
 
 std::vector<double> betweenness(const Backend& backend, const Graph& graph,
                                 const BetweennessOptions& options) {
+  check_graph(graph);
   const Workers& workers = backend.workers;
   const std::optional<int> device = backend.gpu_for(Work::betweenness);
   const Blocks blocks = find_blocks(graph, options, workers);

@@ -30,6 +30,7 @@ bool fits(const std::vector<Step>& lives, Count items, Step steps) {
 void check(const Job& job) {
   const Sequence& sequence = job.sequence;
   if (!job.graph) throw std::invalid_argument("count: a job has no graph");
+  job.graph.check();
   if (!fits(sequence.node_life, job.graph.nodes(), sequence.steps) ||
       !fits(sequence.edge_life, job.graph.edges(), sequence.steps))
     throw std::invalid_argument("count: give each node or edge one life, from 0 to the steps");
@@ -98,6 +99,16 @@ std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<con
   }
   for (const Job& job : jobs) job.graph.host(backend);
   return cpu::count(backend.workers, jobs, full);
+}
+
+// count() would add all distances to a request for per-node values.
+std::vector<Count> triangles(const Graph& graph, const Workers& workers) {
+  const Job job{GraphHandle::borrow(graph)};
+  const auto counts =
+      cpu::count(workers, {&job, 1}, {.degrees = true, .triangles = true, .per_node = true});
+  std::vector<Count> at_node;
+  for (const NodeCounts& node : counts[0][0].per_node) at_node.push_back(node.triangles);
+  return at_node;
 }
 
 MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const Request& request) {

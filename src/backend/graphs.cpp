@@ -30,7 +30,8 @@ std::vector<Node> degrees([[maybe_unused]] const Backend& backend, const GraphHa
 }
 
 GraphHandle same_components(const Backend& backend, const GraphHandle& graph,
-                            [[maybe_unused]] std::span<const Count> removal_order) {
+                            std::span<const Count> removal_order) {
+  check_items(graph.nodes(), removal_order);
   if constexpr (gpu::kBuilt) {
     if (graph.on_host() == nullptr && graph.edges() <= std::numeric_limits<Node>::max()) {
       std::vector<Edge> forest = batched(

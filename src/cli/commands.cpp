@@ -67,17 +67,4 @@ RunOptions interactive(const Config& config, const Team& team) {
 
 int caught_signal() { return caught; }
 
-void check_output(const std::filesystem::path& file, const List& inputs) {
-  std::error_code missing;
-  for (const std::string& input : inputs) {
-    for (const std::filesystem::path& named : named_files({}, input)) {
-      if (std::filesystem::equivalent(file, named, missing))
-        throw InputError(fmt::format("{} is also the input; write to another file", file.string()));
-    }
-  }
-  if (std::filesystem::is_directory(file, missing))
-    throw InputError(fmt::format("{} is a folder, but must name a file", file.string()));
-  if (!is_stream(file)) const AtomicFile trial(file);
-}
-
 }  // namespace netfray::cli

@@ -60,9 +60,6 @@ RunOptions interactive(const Config& config, const Team& team);
 /// The signal that stopped them, or 0.
 int caught_signal();
 
-/// Throws InputError, before any long work, if the file cannot be written or is one of the inputs.
-void check_output(const std::filesystem::path& file, const List& inputs);
-
 /// Ends a run that had --out: gives the line that says where its results are.
 std::string conclude(const Config& config, const RunOptions& options);
 

@@ -15,12 +15,14 @@ struct GraphHandle::State {
 };
 
 GraphHandle::GraphHandle(std::shared_ptr<const Graph> graph) : state_(std::make_shared<State>()) {
+  check_graph(*graph);
   state_->nodes = graph->nodes;
   state_->edges = graph->edges.size();
   state_->host = std::move(graph);
 }
 
 GraphHandle::GraphHandle(Graph graph) : GraphHandle(nullptr, graph.nodes, graph.edges.size()) {
+  check_graph(graph);
   keep(std::move(graph));
 }
 
@@ -51,6 +53,10 @@ Node GraphHandle::nodes() const {
 
 Count GraphHandle::edges() const {
   return state_->changing != nullptr ? state_->changing->edges.size() : state_->edges;
+}
+
+void GraphHandle::check() const {
+  if (state_->changing != nullptr) check_graph(*state_->changing);
 }
 
 bool GraphHandle::weighted() const {

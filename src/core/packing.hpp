@@ -8,6 +8,9 @@
 
 namespace netfray {
 
+template <class Items>
+inline constexpr bool kIsPlainArray = std::is_trivially_copyable_v<typename Items::value_type>;
+
 /// Plain values and vectors of them as bytes, for the same program to read back.
 class Packer {
  public:
@@ -24,7 +27,11 @@ class Packer {
       bytes_.append(reinterpret_cast<const char*>(&field), sizeof field);
     } else if constexpr (requires { field.size(); }) {
       put(field.size());
-      for (const auto& item : field) put(item);
+      if constexpr (kIsPlainArray<Field>) {
+        bytes_.append(reinterpret_cast<const char*>(field.data()), field.size() * sizeof field[0]);
+      } else {
+        for (const auto& item : field) put(item);
+      }
     } else {
       visit_fields(const_cast<Field&>(field), *this);
     }
@@ -52,7 +59,12 @@ class Unpacker {
       std::size_t size = 0;
       get(size);
       field.resize(size);
-      for (auto& item : field) get(item);
+      if constexpr (kIsPlainArray<Field>) {
+        bytes_.remove_prefix(
+            bytes_.copy(reinterpret_cast<char*>(field.data()), size * sizeof field[0]));
+      } else {
+        for (auto& item : field) get(item);
+      }
     } else {
       visit_fields(field, *this);
     }

@@ -156,6 +156,20 @@ Values resolve(std::span<const Parameter> parameters, const Values& given) {
   return resolved;
 }
 
+std::vector<Parameter> joined(std::initializer_list<std::vector<Parameter>> lists) {
+  std::vector<Parameter> all;
+  for (const std::vector<Parameter>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
+Values defaults(std::span<const Parameter> parameters) {
+  Values usual;
+  for (const Parameter& parameter : parameters) {
+    if (parameter.fallback) usual.emplace(parameter.key, *parameter.fallback);
+  }
+  return usual;
+}
+
 Values only(std::span<const Parameter> parameters, const Values& values) {
   Values kept;
   for (const Parameter& parameter : parameters) {

@@ -7,7 +7,7 @@
 #include <cerrno>
 
 #include "core/files.hpp"
-#include "core/json.hpp"
+#include "experiment/identity.hpp"
 #include "netfray/error.hpp"
 #include "results/sealed.hpp"
 
@@ -32,37 +32,21 @@ bool is_own(std::string name) {
   return std::ranges::count(kOwnTables, name) > 0;
 }
 
-// All that decides the tables, with files by their content, so that a project's folder may move.
-Json identity(const Plan& plan) {
-  Json json{{"format", kResultsFormat}, {"seed", plan.seed}};
-  if (plan.settings.contains("name")) json["name"] = plan.settings.text("name");
-  for (const Source& source : plan.sources) {
-    Json network = as_json(source.hashed);
-    network.update({{"name", source.name},
-                    {"realizations", source.realizations},
-                    {"randomize", source.randomize},
-                    {"swept", source.swept.columns}});
-    json["networks"].push_back(std::move(network));
-  }
-  for (const Analysis& analysis : plan.analyses)
-    json["analyses"].push_back(as_json(analysis.hashed));
-  return Json::parse(pretty(json));
-}
-
-void check_same(const fs::path& folder, const Json& saved, const Json& own) {
+void check_same(const fs::path& folder, const Json& saved, const Plan& plan) {
   const Json format = saved.is_object() ? saved.value("format", Json()) : Json();
   if (format.is_number() && format > kResultsFormat) {
     throw InputError(fmt::format(
         "{} was written by a later netfray, in format {}; upgrade, or choose another --out",
         folder.string(), format.dump()));
   }
-  const Json changes = Json::diff(saved.is_discarded() ? Json() : saved, own);
-  if (changes.empty()) return;
+  const std::optional<std::string> place =
+      first_difference(saved.is_discarded() ? Json() : saved, plan);
+  if (!place) return;
   throw InputError(
       fmt::format("{} holds the results of another experiment: its config or input files differ, "
                   "first at \"{}\". "
                   "Choose another --out, or delete that folder",
-                  folder.string(), changes[0].at("path").get<std::string>()));
+                  folder.string(), *place));
 }
 
 void check_nothing_in_the_way(const fs::path& folder) {
@@ -118,15 +102,15 @@ Claim::Claim(const fs::path& folder, const Plan& plan) {
   }
 
   if (fs::exists(claim)) {
-    check_same(folder, Json::parse(read_file(claim), nullptr, false), identity(plan));
+    check_same(folder, Json::parse(read_file(claim), nullptr, false), plan);
     remove_drafts(folder);
     return;
   }
   for (const Unit& unit : plan.units) {  // with no claim, nothing says whose they were
     fs::remove(unit_file(folder, unit));
-    fs::remove_all(pieces_folder(folder, unit));
+    fs::remove_all(checkpoint_folder(folder, unit));
   }
-  write_file(claim, pretty(identity(plan)));
+  write_file(claim, pretty(experiment_identity(plan)));
 }
 
 std::optional<Record> load_unit(const fs::path& folder, const Unit& unit) {
@@ -146,10 +130,10 @@ void save_unit(const fs::path& folder, const Unit& unit, Record& record) {
     bytes = sha256(bytes);
   }
   write_sealed(unit_file(folder, unit), encode(record));
-  fs::remove_all(pieces_folder(folder, unit));
+  fs::remove_all(checkpoint_folder(folder, unit));
 }
 
-fs::path pieces_folder(const fs::path& folder, const Unit& unit) {
+fs::path checkpoint_folder(const fs::path& folder, const Unit& unit) {
   return folder / "units" / fmt::format("{}.pieces-{}", unit.id, version());
 }
 

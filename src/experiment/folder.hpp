@@ -21,9 +21,9 @@ class Claim {
 
 std::optional<Record> load_unit(const std::filesystem::path& folder, const Unit& unit);
 
-/// Moves the record's files to their places, saves the rest, and deletes the unit's pieces.
+/// Moves the record's files to their places, saves the rest, and deletes the unit's checkpoints.
 void save_unit(const std::filesystem::path& folder, const Unit& unit, Record& record);
 
-std::filesystem::path pieces_folder(const std::filesystem::path& folder, const Unit& unit);
+std::filesystem::path checkpoint_folder(const std::filesystem::path& folder, const Unit& unit);
 
 }  // namespace netfray

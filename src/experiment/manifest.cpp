@@ -64,8 +64,8 @@ Json source_json(const Source& source) {
   }
   json.update({{"parameters", as_json(source.values)},
                {"swept", as_json(source.swept, source.swept.rows[0])},
-               {"randomize", source.randomize},
                {"realizations", source.realizations}});
+  json.update(as_json(source.transform_values));
   return json;
 }
 

@@ -210,20 +210,20 @@ class Run {
     const Unit& unit = plan_.units[u];
     const Source& source = plan_.sources[unit.source];
     // Ranks must cut a joint unit alike, whatever their hardware.
-    Pieces pieces{
+    Checkpoints checkpoints{
         .team = team,
         .save_every = plan_.settings.real("save_every"),
         .speed = unpacked<double>(team.gather(packed(resources_.speed(unit.task->cost))).front())};
-    if (options_.out) pieces.folder = pieces_folder(*options_.out, unit);
+    if (options_.out) checkpoints.folder = checkpoint_folder(*options_.out, unit);
     const Stopwatch working;
     Record record{
         unit.task->run({drawn.network, plan_.seed_of(unit.source, unit.realization), backend,
-                        pieces, unit.id, [&](double done) { credit(u, done); }})};
+                        checkpoints, unit.id, [&](double done) { credit(u, done); }})};
     record.log = unit_log(unit, drawn.network, backend,
                           {drawn.seconds, working.seconds() - seconds_for_others(backend)});
     tell_of(source, record.output.notes);
     check_inputs_unchanged(unit, source);
-    team.gather({});  // no rank may still need the pieces that saving deletes
+    team.gather({});  // no rank may still need the checkpoints that saving deletes
     if (options_.out && team.rank == 0) save_unit(*options_.out, unit, record);
     credit(u, 1);
     const std::scoped_lock lock(mutex_);

@@ -2,13 +2,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <glob.h>
 
 #include <algorithm>
 #include <set>
 
 #include "core/files.hpp"
+#include "core/packing.hpp"
 #include "core/text.hpp"
+#include "experiment/identity.hpp"
+#include "io/patterns.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/metrics.hpp"
@@ -27,30 +29,10 @@ std::vector<Parameter> keys_with(Parameter origin, std::span<const Parameter> ow
   return keys;
 }
 
-std::uint64_t short_hash(std::string_view bytes) {
-  return std::stoull(sha256(bytes).substr(0, 16), nullptr, 16);
-}
-
-// Of the graph, so that neither a file's format nor the order of its rows changes a draw.
-std::uint64_t graph_identity(const Graph& graph) {
-  return graph.nodes ^ short_hash({reinterpret_cast<const char*>(graph.edges.data()),
-                                   graph.edges.size() * sizeof(Edge)});
-}
-
-// Without the sampler, so that naming the one that "auto" takes changes nothing.
-std::uint64_t model_identity(const Values& hashed) {
-  std::string text;
-  for (const auto& [key, value] : hashed) {
-    if (key == "sampler") continue;
-    text += std::visit([&](const auto& item) { return fmt::format(" {}={}", key, item); }, value);
-  }
-  return short_hash(text);
-}
-
 Source source_from(const Values& values, const std::string& default_name,
                    std::uint32_t realizations) {
   return {.name = values.contains("name") ? values.text("name") : default_name,
-          .randomize = values.flag("randomize"),
+          .transform_values = only(transform_parameters(), values),
           .realizations = values.contains("realizations")
                               ? static_cast<std::uint32_t>(values.count("realizations"))
                               : realizations};
@@ -118,8 +100,8 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
     const ModelPlan plan = model.plan(source.values, {});
     source.hashed = by_content(model.parameters, source.values);
     source.hashed["model"] = std::string(model.name);
-    source.identity = model_identity(source.hashed);
-    const bool hidden = source.values.contains("sampler") && !source.randomize;
+    source.identity = model_identity(model, source.hashed);
+    const bool hidden = source.values.contains("sampler") && source.transforms.empty();
     const bool sphere = source.values.contains("dimension") && source.values.real("dimension") > 1;
     source.preview = {.outline = {plan.nodes, plan.edges, false, hidden && !sphere},
                       .has_hidden_degrees = hidden,
@@ -131,33 +113,10 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
   return resolved;
 }
 
-bool is_pattern(const fs::path& folder, const std::string& name) {
-  std::error_code unreadable;
-  return name.find_first_of("*?[") != std::string::npos && !fs::exists(folder / name, unreadable);
-}
-
-std::vector<fs::path> matching_files(const fs::path& folder, const std::string& pattern) {
-  std::string literal_folder;
-  for (const char letter : folder.string())
-    literal_folder +=
-        (std::string_view("*?[\\").find(letter) == std::string_view::npos ? "" : "\\") +
-        std::string(1, letter);
-  glob_t found{};
-  glob((fs::path(literal_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &found);
-  std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
-  globfree(&found);
-  std::erase_if(files, [](const fs::path& file) { return fs::is_directory(file); });
-  if (files.empty())
-    throw InputError(fmt::format("no file matches {}", in_quotes((folder / pattern).string())));
-  std::ranges::sort(files);
-  return files;
-}
-
 Source with_network(Source source, std::shared_ptr<const Network> network) {
+  check_network(*network);
   const Graph& graph = network->graph;
   const bool weighted = graph.weight_kind != WeightKind::none;
-  if (weighted && source.randomize)
-    throw InputError(R"(swapped edges have no weights; leave out "weights" or "randomize")");
   source.identity = graph_identity(graph);
   source.hashed = source.values;
   source.hashed["file"] =
@@ -168,6 +127,7 @@ Source with_network(Source source, std::shared_ptr<const Network> network) {
   source.facts = network->facts;
   source.notes = network->notes;
   source.preview = {{graph.nodes, graph.edges.size(), weighted}, std::move(network)};
+  source.draw_plan({});  // a transform may refuse it
   return source;
 }
 
@@ -202,17 +162,20 @@ Network read_again(const Source& source) {
 
 }  // namespace
 
+std::vector<Parameter> transform_parameters() {
+  std::vector<Parameter> keys;
+  for (const Transform& transform : transforms()) keys.push_back(transform.key);
+  return keys;
+}
+
 std::span<const Parameter> network_parameters() {
-  static const std::vector<Parameter> parameters{
-      {.key = "name", .kind = Kind::text, .help = "what the results call it"},
-      {.key = "randomize",
-       .kind = Kind::flag,
-       .help = "rewire it at random, keeping every degree",
-       .fallback = false},
-      {.key = "realizations",
-       .kind = Kind::count,
-       .help = "independent repeats, if not as many as for the other networks",
-       .range = {1, 1e6}}};
+  static const std::vector<Parameter> parameters =
+      joined({{{.key = "name", .kind = Kind::text, .help = "what the results call it"}},
+              transform_parameters(),
+              {{.key = "realizations",
+                .kind = Kind::count,
+                .help = "independent repeats, if not as many as for the other networks",
+                .range = {1, 1e6}}}});
   return parameters;
 }
 
@@ -265,16 +228,17 @@ Network Source::draw_own(const Seed& seed, const Backend& backend) const {
   Network network = model != nullptr  ? model->draw(values, seed, backend)
                     : preview.network ? *preview.network
                                       : read_again(*this);
-  if (randomize) {
+  for (const Transform* transform : transforms) {
     network.hidden.reset();
-    network.graph = netfray::randomize(network.graph, seed, backend.workers);
+    network.graph = transform->apply(network.graph, seed, backend.workers);
   }
   return network;
 }
 
 HeldNetwork Source::draw(const Seed& seed, const Backend& backend) const {
-  if (preview.network && !randomize) return HeldNetwork(preview.network);
-  if (model != nullptr && model->hold && !randomize) return model->hold(values, seed, backend);
+  if (preview.network && transforms.empty()) return HeldNetwork(preview.network);
+  if (model != nullptr && model->hold && transforms.empty())
+    return model->hold(values, seed, backend);
   return HeldNetwork(std::make_shared<const Network>(draw_own(seed, backend)));
 }
 
@@ -286,16 +250,8 @@ ModelPlan Source::draw_plan(const Backend& backend) const {
   } else if (!preview.network) {
     plan.memory.host = 64 * (outline.nodes + outline.edges);
   }
-  if (randomize) {
-    plan.cpu_seconds += 3e-6 * static_cast<double>(plan.edges);
-    plan.memory.host += 40 * plan.edges;
-  }
+  for (const Transform* transform : transforms) transform->plan(outline, plan);
   return plan;
-}
-
-std::vector<fs::path> named_files(const fs::path& folder, const std::string& pattern) {
-  if (is_pattern(folder, pattern)) return matching_files(folder, pattern);
-  return {pattern == "-" ? fs::path(pattern) : folder / pattern};
 }
 
 Values anchored(std::span<const Parameter> parameters, Values values, const fs::path& folder) {

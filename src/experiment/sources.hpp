@@ -7,7 +7,7 @@
 
 #include "analyses/analysis.hpp"
 #include "netfray/config.hpp"
-#include "netfray/models.hpp"
+#include "transforms/transform.hpp"
 
 namespace netfray {
 
@@ -19,14 +19,15 @@ struct Source {
   std::filesystem::path file{};
   Values values{};  ///< the model's, or how to read the file
   Values hashed{};  ///< those, with the model's name or the file's hash, and by_content()
-  bool randomize = false;
+  Values transform_values{};
+  std::vector<const Transform*> transforms = transforms_in(transform_values);
   std::uint32_t realizations = 1;
   std::uint64_t identity = 0;  ///< Seed::network
   Preview preview{};           ///< its network may be dropped, to be read again when needed
   Values facts{};              ///< of the file
   List notes{};
 
-  bool random() const { return model != nullptr || randomize; }
+  bool random() const { return model != nullptr || !transforms.empty(); }
 
   Network draw_own(const Seed& seed, const Backend& backend) const;
 
@@ -47,10 +48,6 @@ bool can_sweep(const Parameter& parameter);
 /// the entry with its defaults. Throws InputError.
 Values expand(const NetworkEntry& entry, const std::filesystem::path& folder,
               std::uint32_t realizations, const std::function<void(Source)>& take);
-
-/// The file of this name, or else all that match it as a pattern. Throws InputError if none does.
-std::vector<std::filesystem::path> named_files(const std::filesystem::path& folder,
-                                               const std::string& pattern);
 
 /// Puts the folder in front of each file's name.
 Values anchored(std::span<const Parameter> parameters, Values values,

@@ -10,6 +10,7 @@
 namespace netfray {
 
 Graph make_graph(Node nodes, std::vector<Edge> edges, const Workers& workers) {
+  check_ends(nodes, edges);
   std::erase_if(edges, [](Edge edge) { return edge.u == edge.v; });
   for (Edge& edge : edges) edge = {std::min(edge.u, edge.v), std::max(edge.u, edge.v)};
   if (!std::ranges::is_sorted(edges)) {
@@ -21,6 +22,7 @@ Graph make_graph(Node nodes, std::vector<Edge> edges, const Workers& workers) {
 }
 
 std::vector<Node> degrees(const Graph& graph) {
+  check_ends(graph.nodes, graph.edges);
   std::vector<Node> degree(graph.nodes);
   for (const auto [u, v] : graph.edges) ++degree[u], ++degree[v];
   return degree;
@@ -29,6 +31,7 @@ std::vector<Node> degrees(const Graph& graph) {
 Adjacency adjacency(const Graph& graph) { return adjacency(graph.nodes, graph.edges); }
 
 Adjacency adjacency(Node nodes, std::span<const Edge> edges) {
+  check_ends(nodes, edges);
   // Counts start two places up, so that filling the rows leaves each offset where it belongs.
   std::vector<Count> offsets(Count{nodes} + 2);
   for (const auto [u, v] : edges) ++offsets[u + 2], ++offsets[v + 2];

@@ -125,6 +125,7 @@ class OrderReader {
 }  // namespace
 
 std::vector<Count> read_order(const Input& source, const Network& network, bool links) {
+  check_network(network);
   return OrderReader(source, network, links).read();
 }
 
@@ -132,6 +133,7 @@ std::vector<Count> read_order(const Input& source, const Network& network, bool 
 
 std::vector<Count> read_order(const std::filesystem::path& file, const Network& network,
                               bool links) {
+  check_network(network);
   return io::read_order(io::Input::open(file), network, links);
 }
 

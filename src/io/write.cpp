@@ -198,8 +198,13 @@ Writer writer_for(const std::filesystem::path& file) {
 
 void check_output_format(const std::filesystem::path& file) { io::writer_for(file); }
 
+void write_table(const Table& table, const std::filesystem::path& file) {
+  write_file(file, to_csv(table));
+}
+
 void write_network(const Network& network, const std::filesystem::path& file) {
   const io::Writer write = io::writer_for(file);
+  check_network(network);
   io::Output out(file);
   write(network, out);
   out.commit();

@@ -2,12 +2,17 @@
 
 #include <fmt/format.h>
 
+#include "core/catalogue.hpp"
 #include "netfray/error.hpp"
 
 namespace netfray {
 
 std::span<const Model> models() {
-  static const std::vector<Model> all{ba_model(), ke_model(), er_model(), ws_model(), s1_model()};
+  static const std::vector<Model> all{
+      NETFRAY_DECLARED(Model, ba_model), NETFRAY_DECLARED(Model, ke_model),
+      NETFRAY_DECLARED(Model, er_model), NETFRAY_DECLARED(Model, ws_model),
+      NETFRAY_DECLARED(Model, s1_model),
+  };
   return all;
 }
 

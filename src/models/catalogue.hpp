@@ -6,12 +6,6 @@
 
 namespace netfray {
 
-Model ba_model();
-Model ke_model();
-Model er_model();
-Model ws_model();
-Model s1_model();
-
 Parameter nodes_parameter(bool required = true);
 
 inline Count pair_count(Count nodes) { return nodes * (nodes - 1) / 2; }

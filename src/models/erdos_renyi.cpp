@@ -82,7 +82,8 @@ Model er_model() {
             .required = true,
             .range = {0, kMaxEdges}}},
           plan_er,
-          draw_er};
+          draw_er,
+          {{"The ER model", "P. Erdős, A. Rényi, Publ. Math. Debrecen 6, 290 (1959)."}}};
 }
 
 }  // namespace netfray

@@ -121,7 +121,8 @@ Model ba_model() {
           "Barabasi-Albert: growth by preferential attachment",
           {nodes_parameter(), links_parameter(1)},
           plan_growth,
-          draw_ba};
+          draw_ba,
+          {{"The BA model", "A.-L. Barabási, R. Albert, Science 286, 509 (1999)."}}};
 }
 
 Model ke_model() {
@@ -135,7 +136,8 @@ Model ke_model() {
             .fallback = 0.1,
             .range = {0, 1}}},
           plan_growth,
-          draw_ke};
+          draw_ke,
+          {{"The KE model", "K. Klemm, V. M. Eguíluz, Phys. Rev. E 65, 057102 (2002)."}}};
 }
 
 }  // namespace netfray

@@ -64,7 +64,8 @@ Model ws_model() {
             .fallback = 0.1,
             .range = {0, 1}}},
           plan_ws,
-          draw_ws};
+          draw_ws,
+          {{"The WS model", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998)."}}};
 }
 
 }  // namespace netfray

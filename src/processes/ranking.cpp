@@ -4,7 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "compute/ties.hpp"
 #include "core/random.hpp"
 #include "core/sort.hpp"
 
@@ -58,16 +57,6 @@ std::vector<Count> by_degree(std::span<const Node> degree, const Seed& seed,
                              const Workers& workers) {
   const Node highest = degree.empty() ? 0 : std::ranges::max(degree);
   return ranked(degree.size(), [&](Count v) { return highest - degree[v]; }, seed, workers);
-}
-
-std::vector<Count> by_strength(const Graph& graph, const Seed& seed, const Workers& workers) {
-  std::vector<double> strength(graph.nodes);
-  for (Count e = 0; e < graph.edges.size(); ++e) {
-    strength[graph.edges[e].u] += graph.strength(e);
-    strength[graph.edges[e].v] += graph.strength(e);
-  }
-  level_ties(strength, workers);
-  return highest_first(strength, seed, workers);
 }
 
 std::vector<Count> by_shells(const Graph& graph, const Seed& seed, const Workers& workers) {

@@ -26,8 +26,6 @@ std::vector<Count> highest_first(std::span<const double> scores, const Seed& see
 std::vector<Count> by_degree(std::span<const Node> degree, const Seed& seed,
                              const Workers& workers);
 
-std::vector<Count> by_strength(const Graph& graph, const Seed& seed, const Workers& workers);
-
 /// A random node, its neighbours, theirs, and so on; then the same in what is left.
 std::vector<Count> by_shells(const Graph& graph, const Seed& seed, const Workers& workers);
 

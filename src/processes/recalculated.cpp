@@ -222,14 +222,20 @@ std::vector<Count> dismantle(const Graph& graph, const Recalculation& how, Score
   return order;
 }
 
+std::vector<Choice> all_choices(const Component& component, std::span<const double> scores,
+                                const Seed& seed) {
+  const Stream ties = seed.stream(Purpose::tie_breaks);
+  std::vector<Choice> choices(scores.size());
+  for (Count i = 0; i < scores.size(); ++i) choices[i] = choice(component, i, scores[i], ties);
+  return choices;
+}
+
 Scorer betweenness_scorer(const Recalculation& how, const Seed& seed, const Backend& backend) {
-  return [&, ties = seed.stream(Purpose::tie_breaks)](const Component& component, Stream sample) {
-    const std::vector<double> scores =
-        betweenness(backend_for(component, backend), component.graph,
-                    {.links = how.links, .sources = how.sources, .stream = sample});
-    std::vector<Choice> choices(scores.size());
-    for (Count i = 0; i < scores.size(); ++i) choices[i] = choice(component, i, scores[i], ties);
-    return choices;
+  return [&](const Component& component, Stream sample) {
+    return all_choices(component,
+                       betweenness(backend_for(component, backend), component.graph,
+                                   {how.links, how.sources, sample}),
+                       seed);
   };
 }
 
@@ -261,6 +267,17 @@ Estimator betweenness_estimator(const GraphHandle& graph, const Recalculation& h
 }
 
 }  // namespace
+
+std::vector<Count> by_current_score(const Graph& graph, const Score& score, const Values& values,
+                                    const Recalculation& how, const Seed& seed,
+                                    const Backend& backend, const Journal& journal) {
+  const auto scorer = [&](const Component& component, Stream sample) {
+    return all_choices(
+        component,
+        score({component.graph, backend_for(component, backend), how.links, values, sample}), seed);
+  };
+  return dismantle(graph, how, scorer, {}, seed, backend.workers, journal);
+}
 
 std::vector<Count> by_current_betweenness(const GraphHandle& graph, const Recalculation& how,
                                           const Seed& seed, const Backend& backend,

@@ -1,14 +1,12 @@
 #pragma once
 
-// Orders that search the distances again after each removal, in the component that it hit.
+// Orders that score again after each removal, in the component that it hit.
 
 #include <vector>
 
 #include "backend/betweenness.hpp"
-#include "netfray/backend.hpp"
-#include "netfray/graph.hpp"
 #include "netfray/journal.hpp"
-#include "netfray/seed.hpp"
+#include "netfray/scores.hpp"
 
 namespace netfray {
 
@@ -21,6 +19,12 @@ struct Recalculation {
   gpu::SweepLimits limits{};
 };
 
+/// `values` has the score's own keys.
+std::vector<Count> by_current_score(const Graph& graph, const Score& score, const Values& values,
+                                    const Recalculation& how, const Seed& seed,
+                                    const Backend& backend, const Journal& journal);
+
+/// The same order as that, where a GPU may hold the graph.
 std::vector<Count> by_current_betweenness(const GraphHandle& graph, const Recalculation& how,
                                           const Seed& seed, const Backend& backend,
                                           const Journal& journal);

@@ -1,4 +1,5 @@
-// Every strategy and option of an attack is declared here.
+// The strategies of an attack: two for each score, and those that follow no score or have a quicker
+// method of their own.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,7 +8,6 @@
 #include <cmath>
 #include <utility>
 
-#include "netfray/betweenness.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/orders.hpp"
@@ -34,11 +34,6 @@ struct Attack {
   const Graph& graph() const { return network.graph().host(backend); }
 };
 
-// One pass over a graph, and a sort.
-double linear_seconds(const Values& /*values*/, const Outline& outline) {
-  return 2e-8 * static_cast<double>(outline.nodes + outline.edges);
-}
-
 // A pass that follows links from node to node, and so misses the cache in a large graph.
 double walk_seconds(const Values& values, const Outline& outline) {
   return std::clamp(outline.nodes / 1e5, 1.0, 8.0) * linear_seconds(values, outline);
@@ -46,34 +41,19 @@ double walk_seconds(const Values& values, const Outline& outline) {
 
 // A strategy, less what all have in common.
 struct Recipe {
-  std::string_view name;
-  std::string_view help;
+  std::string name;
+  std::string label{};
+  std::string help;
   std::string_view advice{};
+  Citation citation{};
+  Need need = Need::nothing;
   bool uses_seed = true;
   bool takes_links = false;
   bool recalculated = false;
   std::optional<Work> work{};
-  double (*plan)(const Values&, const Outline&) = linear_seconds;
-  std::vector<Count> (*items)(const Attack&);
+  std::function<double(const Values&, const Outline&)> plan = linear_seconds;
+  std::function<std::vector<Count>(const Attack&)> items;
 };
-
-double plan_strength(const Values& values, const Outline& outline) {
-  if (!outline.weighted) {
-    throw InputError(
-        "the strategy \"strength_initial\" needs weights, but this network has none; read a file "
-        "with \"weights\" (--weights strength or length), or use \"degree_initial\"");
-  }
-  return linear_seconds(values, outline);
-}
-
-double plan_arc(const Values& values, const Outline& outline) {
-  if (!outline.on_circle) {
-    throw InputError(
-        "the strategy \"localized_arc\" needs a hidden circle, but this network has none; use the "
-        "model s1 with dimension 1, or the strategy \"localized\"");
-  }
-  return linear_seconds(values, outline);
-}
 
 double plan_given(const Values& values, const Outline& outline) {
   if (!values.contains("order")) {
@@ -101,12 +81,6 @@ Recalculation recalculation(const Values& values) {
           .candidates = limit("candidates")};
 }
 
-double plan_betweenness(const Values& values, const Outline& outline) {
-  const Recalculation how = recalculation(values);
-  return betweenness_cpu_seconds(outline.nodes, outline.edges,
-                                 {.links = how.links, .sources = how.sources});
-}
-
 // How many searches of the whole network a recalculated attack is worth. Its components cost little
 // once it has fallen apart, which takes the longer the denser it is.
 double searches(const Values& values, const Outline& outline) {
@@ -116,24 +90,13 @@ double searches(const Values& values, const Outline& outline) {
   return 3 + 0.25 * share * share * items / values.real("batch");
 }
 
-double plan_recalculated(const Values& values, const Outline& outline) {
-  return searches(values, outline) * plan_betweenness(values, outline);
-}
-
 double plan_greedy(const Values& values, const Outline& outline) {
   const Recalculation how = recalculation(values);
   const Count items = how.links ? outline.edges : outline.nodes;
   const bool limited = how.candidates > 0 && how.candidates < items;
   return searches(values, outline) *
          (losses_cpu_seconds(outline.nodes, outline.edges, limited ? how.candidates : items) +
-          (limited ? plan_betweenness(values, outline) : 0));
-}
-
-std::vector<Count> by_betweenness(const Attack& a) {
-  const BetweennessOptions options{.links = a.links,
-                                   .sources = recalculation(a.values).sources,
-                                   .stream = a.seed.stream(Purpose::betweenness_sources)};
-  return highest_first(betweenness(a.backend, a.graph(), options), a.seed, a.workers);
+          (limited ? find_score("betweenness").seconds(values, outline) : 0));
 }
 
 std::vector<Count> by_given_order(const Attack& a) {
@@ -141,100 +104,132 @@ std::vector<Count> by_given_order(const Attack& a) {
   return read_order(a.values.text("order"), named, a.links);
 }
 
-constexpr Recipe kRecipes[] = {
-    {.name = "random",
-     .help = "failures: a uniformly random order",
-     .takes_links = true,
-     .items =
-         [](const Attack& a) {
-           return shuffled(a.links ? a.network.graph().edges() : a.network.graph().nodes(),
-                           a.seed.stream(Purpose::removal_order), a.workers);
-         }},
-    {.name = "degree_initial",
-     .help = "highest degree in the intact network first",
-     .items =
-         [](const Attack& a) {
-           return by_degree(degrees(a.backend, a.network.graph()), a.seed, a.workers);
-         }},
-    {.name = "degree_recalculated",
-     .help = "always the highest degree in what is left",
-     .recalculated = true,
-     .plan = walk_seconds,
-     .items = [](const Attack& a) { return by_current_degree(a.graph(), a.seed, a.workers); }},
-    {.name = "order",
-     .help = "your own order, from a file",
-     .uses_seed = false,
-     .takes_links = true,
-     .plan = plan_given,
-     .items = by_given_order},
-    {.name = "strength_initial",
-     .help = "highest sum of link strengths in the intact network first",
-     .plan = plan_strength,
-     .items = [](const Attack& a) { return by_strength(a.graph(), a.seed, a.workers); }},
-    {.name = "betweenness_initial",
-     .help = "highest betweenness in the intact network first",
-     .advice = "--betweenness-sources 256 would estimate betweenness far sooner",
-     .takes_links = true,
-     .work = Work::betweenness,
-     .plan = plan_betweenness,
-     .items = by_betweenness},
-    {.name = "betweenness_recalculated",
-     .help = "always the highest betweenness in what is left",
-     .advice = "--betweenness-sources 256 or --batch 100 would find the order far sooner",
-     .takes_links = true,
-     .recalculated = true,
-     .work = Work::betweenness,
-     .plan = plan_recalculated,
-     .items =
-         [](const Attack& a) {
-           return by_current_betweenness(a.network.graph(), recalculation(a.values), a.seed,
-                                         a.backend, a.journal);
-         }},
-    {.name = "collective_influence",
-     .help = "always the highest collective influence: hubs with hubs at a given radius",
-     .advice = "a smaller --radius would find the order sooner",
-     .recalculated = true,
-     .plan = plan_influence,
-     .items =
-         [](const Attack& a) {
-           return by_collective_influence(a.graph(), a.values.count("radius"), a.seed, a.workers);
-         }},
-    {.name = "core_hd",
-     .help = "always the highest degree in the 2-core, then the middle of the largest tree",
-     .recalculated = true,
-     .plan = [](const Values& v, const Outline& o) { return 4 * walk_seconds(v, o); },
-     .items = [](const Attack& a) { return by_core_degree(a.graph(), a.seed, a.workers); }},
-    {.name = "efficiency_greedy",
-     .help = "always the loss that lowers global efficiency most",
-     .advice = "--candidates 10 or --batch 100 would find the order far sooner",
-     .takes_links = true,
-     .recalculated = true,
-     .work = Work::distances,
-     .plan = plan_greedy,
-     .items =
-         [](const Attack& a) {
-           return by_current_loss(a.graph(), recalculation(a.values), a.seed, a.backend, a.journal);
-         }},
-    {.name = "localized",
-     .help = "damage that spreads along links from a random node",
-     .plan = walk_seconds,
-     .items = [](const Attack& a) { return by_shells(a.graph(), a.seed, a.workers); }},
-    {.name = "localized_arc",
-     .help = "a growing arc of the hidden circle, around a random point",
-     .plan = plan_arc,
-     .items = [](const Attack& a) { return by_arc(a.network.hidden()->angle, a.seed, a.workers); }},
-};
+Recipe initial(const Score& score) {
+  return {.name = fmt::format("{}_initial", score.name),
+          .label = fmt::format("initial {}", score.name),
+          .help = fmt::format("highest {} in the intact network first", score.help),
+          .advice = score.advice,
+          .citation = score.citation,
+          .need = score.need,
+          .takes_links = score.takes_links,
+          .work = score.work,
+          .plan = score.seconds,
+          .items = [&score](const Attack& a) {
+            const Stream sample = a.seed.stream(Purpose::betweenness_sources);
+            return highest_first(
+                score({a.graph(), a.backend, a.links, only(score.parameters, a.values), sample}),
+                a.seed, a.workers);
+          }};
+}
+
+Recipe recalculated(const Score& score) {
+  Recipe recipe = initial(score);
+  recipe.name = fmt::format("{}_recalculated", score.name);
+  recipe.label = fmt::format("recalculated {}", score.name);
+  recipe.help = fmt::format("always the highest {} in what is left", score.help);
+  recipe.advice = "--batch 100 would find the order far sooner";
+  recipe.recalculated = true;
+  recipe.plan = [&score](const Values& v, const Outline& o) {
+    return searches(v, o) * score.seconds(v, o);
+  };
+  recipe.items = [&score](const Attack& a) {
+    return by_current_score(a.graph(), score, only(score.parameters, a.values),
+                            recalculation(a.values), a.seed, a.backend, a.journal);
+  };
+  return recipe;
+}
+
+void take_quicker_methods(std::vector<Recipe>& recipes) {
+  const auto named = [&](std::string_view name) -> Recipe& {
+    return *std::ranges::find(recipes, name, &Recipe::name);
+  };
+  named("degree_initial").items = [](const Attack& a) {  // the edges may stay on a GPU
+    return by_degree(degrees(a.backend, a.network.graph()), a.seed, a.workers);
+  };
+
+  Recipe& degree = named("degree_recalculated");
+  degree.advice = {};
+  degree.plan = walk_seconds;
+  degree.items = [](const Attack& a) { return by_current_degree(a.graph(), a.seed, a.workers); };
+
+  Recipe& central = named("betweenness_recalculated");
+  central.advice = "--betweenness-sources 256 or --batch 100 would find the order far sooner";
+  central.items = [](const Attack& a) {
+    return by_current_betweenness(a.network.graph(), recalculation(a.values), a.seed, a.backend,
+                                  a.journal);
+  };
+
+  Recipe& greedy = named("efficiency_drop_recalculated");
+  greedy.name = "efficiency_greedy";
+  greedy.label = "greedy efficiency";
+  greedy.advice = "--candidates 10 or --batch 100 would find the order far sooner";
+  greedy.plan = plan_greedy;
+  greedy.items = [](const Attack& a) {
+    return by_current_loss(a.graph(), recalculation(a.values), a.seed, a.backend, a.journal);
+  };
+}
+
+std::vector<Recipe> all_recipes() {
+  std::vector<Recipe> recipes{
+      {.name = "random",
+       .help = "failures: a uniformly random order",
+       .takes_links = true,
+       .items =
+           [](const Attack& a) {
+             return shuffled(a.links ? a.network.graph().edges() : a.network.graph().nodes(),
+                             a.seed.stream(Purpose::removal_order), a.workers);
+           }},
+      {.name = "order",
+       .label = "given order",
+       .help = "your own order, from a file",
+       .uses_seed = false,
+       .takes_links = true,
+       .plan = plan_given,
+       .items = by_given_order},
+      {.name = "collective_influence",
+       .help = "always the highest collective influence: hubs with hubs at a given radius",
+       .advice = "a smaller --radius would find the order sooner",
+       .citation = {"Collective influence", "F. Morone, H. A. Makse, Nature 524, 65 (2015)."},
+       .recalculated = true,
+       .plan = plan_influence,
+       .items =
+           [](const Attack& a) {
+             return by_collective_influence(a.graph(), a.values.count("radius"), a.seed, a.workers);
+           }},
+      {.name = "core_hd",
+       .label = "CoreHD",
+       .help = "always the highest degree in the 2-core, then the middle of the largest tree",
+       .citation = {"CoreHD", "L. Zdeborová, P. Zhang, H.-J. Zhou, Sci. Rep. 6, 37954 (2016)."},
+       .recalculated = true,
+       .plan = [](const Values& v, const Outline& o) { return 4 * walk_seconds(v, o); },
+       .items = [](const Attack& a) { return by_core_degree(a.graph(), a.seed, a.workers); }},
+      {.name = "localized",
+       .help = "damage that spreads along links from a random node",
+       .plan = walk_seconds,
+       .items = [](const Attack& a) { return by_shells(a.graph(), a.seed, a.workers); }},
+      {.name = "localized_arc",
+       .help = "a growing arc of the hidden circle, around a random point",
+       .need = Need::circle,
+       .items = [](const Attack& a) {
+         return by_arc(a.network.hidden()->angle, a.seed, a.workers);
+       }}};
+  for (const Score& score : scores())
+    recipes.insert(recipes.end(), {initial(score), recalculated(score)});
+  take_quicker_methods(recipes);
+  return recipes;
+}
 
 double plan(const Recipe& recipe, const Values& values, const Outline& outline) {
   if (values.is("remove", "links") && !recipe.takes_links) {
-    std::vector<std::string_view> able;
-    for (const Recipe& other : kRecipes) {
+    List able;
+    for (const Recipe& other : all_recipes()) {
       if (other.takes_links) able.push_back(other.name);
     }
     throw InputError(
         fmt::format("the strategy \"{}\" ranks nodes, but \"remove\" is links; links go by: {}",
                     recipe.name, fmt::join(able, ", ")));
   }
+  require(recipe.need, outline, fmt::format("the strategy \"{}\"", recipe.name));
   return recipe.plan(values, outline) +
          (values.flag("reinsert") ? 2 * walk_seconds(values, outline) : 0);
 }
@@ -262,55 +257,55 @@ Order make_order(const Recipe& recipe, const Values& values, const HeldNetwork& 
 }  // namespace
 
 std::span<const Parameter> order_parameters() {
-  static const std::vector<Parameter> parameters{
-      {.key = "remove",
-       .kind = Kind::word,
-       .help = "what an attack removes",
-       .fallback = std::string("nodes"),
-       .words = {"nodes", "links"}},
-      {.key = "within",
-       .kind = Kind::word,
-       .help = "where a recalculated strategy looks: everywhere, or in the largest component",
-       .fallback = std::string("all"),
-       .words = {"all", "giant"}},
-      {.key = "reinsert",
-       .kind = Kind::flag,
-       .help = "put off the removals not needed to bring the largest component to 1%",
-       .fallback = false},
-      {.key = "order",
-       .kind = Kind::path,
-       .help = "for the strategy order: a file with one node's name, or a link's two, a line"},
-      {.key = "radius",
-       .kind = Kind::count,
-       .help = "the radius of collective influence",
-       .fallback = 2.0,
-       .range = {.min = 1, .max = 100}},
-      {.key = "betweenness_sources",
-       .kind = Kind::count,
-       .help = "estimate betweenness from this many sampled sources; exact without it",
-       .range = {.min = 1, .max = kMaxNodes}},
-      {.key = "batch",
-       .kind = Kind::count,
-       .help = "removals between recalculations, for betweenness and efficiency_greedy",
-       .fallback = 1.0,
-       .range = {.min = 1, .max = kMaxEdges}},
-      {.key = "candidates",
-       .kind = Kind::count,
-       .help =
-           "efficiency_greedy tries only this many nodes or links of a component, those of highest "
-           "betweenness; all without it",
-       .range = {.min = 1, .max = kMaxEdges}},
-  };
+  static const std::vector<Parameter> parameters = [] {
+    std::vector<Parameter> keys{
+        {.key = "remove",
+         .kind = Kind::word,
+         .help = "what an attack removes",
+         .fallback = std::string("nodes"),
+         .words = {"nodes", "links"}},
+        {.key = "within",
+         .kind = Kind::word,
+         .help = "where a recalculated strategy looks: everywhere, or in the largest component",
+         .fallback = std::string("all"),
+         .words = {"all", "giant"}},
+        {.key = "reinsert",
+         .kind = Kind::flag,
+         .help = "put off the removals not needed to bring the largest component to 1%",
+         .fallback = false},
+        {.key = "order",
+         .kind = Kind::path,
+         .help = "for the strategy order: a file with one node's name, or a link's two, a line"},
+        {.key = "radius",
+         .kind = Kind::count,
+         .help = "the radius of collective influence",
+         .fallback = 2.0,
+         .range = {.min = 1, .max = 100}},
+        {.key = "batch",
+         .kind = Kind::count,
+         .help = "removals between recalculations, for any recalculated score but degree",
+         .fallback = 1.0,
+         .range = {.min = 1, .max = kMaxEdges}},
+        {.key = "candidates",
+         .kind = Kind::count,
+         .help = "efficiency_greedy tries only this many nodes or links of a component, those of "
+                 "highest "
+                 "betweenness; all without it",
+         .range = {.min = 1, .max = kMaxEdges}},
+    };
+    for (const Score& score : scores()) keys = joined({keys, score.parameters});
+    return keys;
+  }();
   return parameters;
 }
 
 std::span<const Strategy> strategies() {
   static const std::vector<Strategy> all = [] {
     std::vector<Strategy> list;
-    for (const Recipe& recipe : kRecipes) {
+    for (const Recipe& recipe : all_recipes()) {
       list.push_back({recipe.name, recipe.help, recipe.advice, recipe.uses_seed,
                       std::bind_front(plan, recipe), std::bind_front(make_order, recipe),
-                      recipe.work});
+                      recipe.work, recipe.label, recipe.citation});
     }
     return list;
   }();

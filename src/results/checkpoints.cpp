@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/stopwatch.hpp"
+#include "netfray/parameters.hpp"
 #include "results/sealed.hpp"
 
 namespace netfray {
@@ -50,35 +51,36 @@ class SavedEntries {
 
 }  // namespace
 
-Journal Pieces::journal(std::string_view key, std::function<void(double)> progress) const {
+Journal Checkpoints::journal(std::string_view key, std::function<void(double)> progress) const {
   Journal journal{std::move(progress)};
   if (folder) journal.entry = SavedEntries(*folder / key, save_every);
   return journal;
 }
 
-std::size_t Pieces::count_for(double work_seconds) const {
-  constexpr double kMostPieces = 1e6;
+std::size_t Checkpoints::parts_for(double work_seconds) const {
+  constexpr double kMostParts = 1e6;
   const double saves = folder ? std::ceil(work_seconds / speed / save_every) : 0;
-  return static_cast<std::size_t>(std::clamp(saves, 1.0, kMostPieces));
+  return static_cast<std::size_t>(std::clamp(saves, 1.0, kMostParts));
 }
 
-void Pieces::run(std::string_view key, std::size_t count,
-                 const std::function<std::string(std::size_t)>& make,
-                 const std::function<void(std::size_t, std::string_view)>& take) const {
-  const auto piece = [&](std::size_t i) -> std::string {
-    if (i >= count) return {};
-    if (!folder) return make(i);
-    const std::filesystem::path file = *folder / fmt::format("{}-{}-of-{}", key, i + 1, count);
-    if (std::optional<std::string> saved = read_sealed(file)) return *std::move(saved);
-    std::string bytes = make(i);
-    std::filesystem::create_directories(*folder);
-    write_sealed(file, bytes);
-    return bytes;
-  };
-  for (std::size_t first = 0; first < count; first += team.size) {
-    const std::vector<std::string> round = team.gather(piece(first + team.rank));
-    for (std::size_t i = first; i < std::min(count, first + team.size); ++i)
-      take(i, round[i - first]);
+void Checkpoints::in_parts(std::string_view key, std::size_t parts,
+                           const std::function<std::string(std::size_t)>& make,
+                           const std::function<void(std::size_t, std::string_view)>& take) const {
+  const Journal rounds = journal(fmt::format("{}-{}-parts-by-{}", key, parts, team.size));
+  for (std::size_t first = 0; first < parts; first += team.size) {
+    // The leader sends a round that was saved, or nothing if all are to make it.
+    const auto settle = [&](const std::string& saved) {
+      const std::string sent = team.gather(saved).front();
+      const std::size_t own = first + team.rank;
+      return sent.empty() ? packed(team.gather(own < parts ? make(own) : "")) : sent;
+    };
+    std::string round;
+    const std::string saved =
+        team.rank == 0 ? rounds.entry([&] { return round = settle({}); }) : "";
+    if (round.empty()) round = settle(saved);
+    const auto made = unpacked<List>(round);
+    for (std::size_t i = first; i < std::min(parts, first + team.size); ++i)
+      take(i, made[i - first]);
   }
 }
 

@@ -7,28 +7,28 @@
 #include <string_view>
 
 #include "core/packing.hpp"
-#include "netfray/experiment.hpp"
+#include "netfray/team.hpp"
 
 namespace netfray {
 
-/// Lets a long unit save as it goes, and a team share it.
-struct Pieces {
+/// Lets a long unit save as it goes, in journals, and a team share it.
+struct Checkpoints {
   std::optional<std::filesystem::path> folder{};  ///< the unit's own; without one nothing is saved
   Team team{};
   double save_every = 0;  ///< seconds
   double speed = 1;       ///< of the back end, in CPU threads
 
-  /// How many pieces to cut work into that would take one thread this long.
-  std::size_t count_for(double work_seconds) const;
+  /// `key` must tell this work from all other of the unit.
+  Journal journal(std::string_view key, std::function<void(double)> progress = [](double) {}) const;
 
-  /// Calls take(i, make(i)) for each i in order, where make(i) may have been called by an earlier
-  /// run or another rank. `key` must tell these pieces from all others of the unit.
-  void run(std::string_view key, std::size_t count,
-           const std::function<std::string(std::size_t)>& make,
-           const std::function<void(std::size_t, std::string_view)>& take) const;
+  /// How many parts to cut work into that would take one thread this long.
+  std::size_t parts_for(double work_seconds) const;
 
-  /// For work that cannot be cut in advance. `key` is as for run().
-  Journal journal(std::string_view key, std::function<void(double)> progress) const;
+  /// Calls take(i, make(i)) for each part i in order. The ranks make one each at a time, and each
+  /// such round is an entry of the leader's journal.
+  void in_parts(std::string_view key, std::size_t parts,
+                const std::function<std::string(std::size_t)>& make,
+                const std::function<void(std::size_t, std::string_view)>& take) const;
 };
 
 }  // namespace netfray

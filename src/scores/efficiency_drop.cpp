@@ -4,6 +4,7 @@
 #include "backend/betweenness.hpp"
 #include "core/packing.hpp"
 #include "graph/components.hpp"
+#include "netfray/scores.hpp"
 #include "netfray/vulnerability.hpp"
 #include "scores/losses.hpp"
 
@@ -73,6 +74,7 @@ double losses_cpu_seconds(Node nodes, Count edges, Count items) {
 
 std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph, bool links,
                                      const Journal& journal) {
+  check_graph(graph);
   const std::vector<Component> components = components_without(graph, links, {}, backend.workers);
   const auto seconds = [](const Component& component) {
     return losses_cpu_seconds(component.graph.nodes, component.graph.edges.size(),
@@ -101,6 +103,24 @@ std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph,
 
 double efficiency_drops_cpu_seconds(Node nodes, Count edges, bool links) {
   return losses_cpu_seconds(nodes, edges, links ? edges : nodes);
+}
+
+Score efficiency_drop_score() {
+  return {.name = "efficiency_drop",
+          .help = "drop in global efficiency",
+          .citation = {"Vulnerability", "V. Latora, M. Marchiori, Phys. Rev. E 71, 015103 (2005)."},
+          .takes_links = true,
+          .work = Work::distances,
+          .advice = "an attack by betweenness_initial ranks nodes or links far sooner",
+          .seconds =
+              [](const Values& values, const Outline& outline) {
+                return efficiency_drops_cpu_seconds(outline.nodes, outline.edges,
+                                                    values.is("remove", "links"));
+              },
+          .compute =
+              [](const ScoreCall& call) {
+                return efficiency_drops(call.backend, call.graph, call.links);
+              }};
 }
 
 }  // namespace netfray

@@ -2,7 +2,7 @@
 
 #include "graph/edge_set.hpp"
 #include "netfray/error.hpp"
-#include "netfray/models.hpp"
+#include "transforms/transform.hpp"
 
 namespace netfray {
 namespace {
@@ -48,17 +48,37 @@ void swap_ends(std::vector<Edge>& edges, Count attempts, Stream stream, const Wo
   }
 }
 
+void refuse_weights(bool weighted) {
+  if (!weighted) return;
+  throw InputError(
+      "a weighted network cannot be randomized, as swapped edges have no weights; leave out "
+      R"("weights" or "randomize")");
+}
+
+void plan_swaps(const Outline& outline, ModelPlan& plan) {
+  refuse_weights(outline.weighted);
+  plan.cpu_seconds += 3e-6 * static_cast<double>(plan.edges);
+  plan.memory.host += 40 * plan.edges;
+}
+
 }  // namespace
 
 Graph randomize(const Graph& graph, const Seed& seed, const Workers& workers) {
-  if (graph.weight_kind != WeightKind::none) {
-    throw InputError(
-        "a weighted network cannot be randomized, as swapped edges have no weights; leave out "
-        R"("weights" or "randomize")");
-  }
+  check_graph(graph);
+  refuse_weights(graph.weight_kind != WeightKind::none);
   std::vector<Edge> edges = graph.edges;
   swap_ends(edges, 10 * edges.size(), seed.stream(Purpose::randomization), workers);
   return make_graph(graph.nodes, std::move(edges), workers);
+}
+
+Transform randomize_transform() {
+  return {{.key = "randomize",
+           .kind = Kind::flag,
+           .help = "rewire it at random, keeping every degree",
+           .fallback = false},
+          "randomized",
+          plan_swaps,
+          randomize};
 }
 
 }  // namespace netfray

@@ -132,17 +132,6 @@ class Measurer {
   std::optional<Subgraphs> cube_roots_;
 };
 
-void check_weights(const Graph& graph) {
-  if (graph.weights.size() != graph.edges.size() ||
-      (graph.weight_kind == WeightKind::none && !graph.edges.empty())) {
-    throw InputError("weighted efficiency needs a length or a strength for each edge");
-  }
-  for (const double weight : graph.weights) {
-    if (weight > 0 && std::isfinite(weight)) continue;
-    throw InputError(fmt::format("a weight is {}; each must be positive and finite", weight));
-  }
-}
-
 void check_lives(const std::vector<Step>& lives, Count items) {
   if (lives.empty() || lives.size() == items) return;
   throw std::invalid_argument("weighted_efficiency: give each node or edge one life");
@@ -154,7 +143,10 @@ void check_lives(const std::vector<Step>& lives, Count items) {
 std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, const Graph& graph,
                                                     const Sequence& sequence,
                                                     const WeightedRequest& request) {
-  weighted::check_weights(graph);
+  if (graph.weights.size() != graph.edges.size() ||
+      (graph.weight_kind == WeightKind::none && !graph.edges.empty()))
+    throw InputError("weighted efficiency needs a length or a strength for each edge");
+  check_graph(graph);
   weighted::check_lives(sequence.node_life, graph.nodes);
   weighted::check_lives(sequence.edge_life, graph.edges.size());
   const weighted::Measurer measurer(graph, sequence, request, backend.workers);

@@ -41,6 +41,7 @@ std::string cell_for(const std::string& name) {
 }  // namespace
 
 std::vector<double> hyperbolic_radii(const HiddenSpace& space) {
+  check_space(space);
   const double rim = disc_radius(space);
   std::vector<double> radii = space.kappa;
   for (double& r : radii)
@@ -49,6 +50,7 @@ std::vector<double> hyperbolic_radii(const HiddenSpace& space) {
 }
 
 void write_coordinates(const Network& network, const std::filesystem::path& file) {
+  check_network(network);
   if (!network.hidden) throw InputError("only a network of the model s1 has hidden coordinates");
   const HiddenSpace& space = *network.hidden;
   const int dimension = space.connection.dimension;

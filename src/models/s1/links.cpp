@@ -28,6 +28,7 @@ Graph link_in_angle_order(const HiddenSpace& space, const Seed& seed, const Back
 
 GraphHandle hold_links(const HiddenSpace& space, Sampler sampler, const Seed& seed,
                        const Backend& backend) {
+  check_space(space);
   if (space.kappa.empty()) return GraphHandle(Graph{});
   const auto expected = [&] {
     return s1::Expectation(space, backend.workers).links(space.connection);

@@ -287,6 +287,11 @@ Model s1_model() {
             return plan_for(Recipe(values), backend);
           },
           draw_s1,
+          {{"The S1 model",
+            "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 (2008)."},
+           {"Its hyperbolic form",
+            "D. Krioukov, F. Papadopoulos, M. Kitsak, A. Vahdat, M. Boguñá, Phys. Rev. E 82, "
+            "036106 (2010)."}},
           complete,
           hold_s1};
 }

@@ -1,0 +1,31 @@
+#pragma once
+
+// What the declarations of models, transforms, scores, strategies, metrics and analyses share.
+
+#include <string_view>
+
+#include "netfray/graph.hpp"
+
+namespace netfray {
+
+/// What is known of a network before it is drawn.
+struct Outline {
+  Node nodes = 0;
+  Count edges = 0;
+  bool weighted = false;
+  bool on_circle = false;
+};
+
+/// What a network must have.
+enum class Need { nothing, weights, circle };
+
+/// Throws InputError unless the network has it. `user` is, say, "the metric x".
+void require(Need need, const Outline& outline, std::string_view user);
+
+/// For the methods that a report lists. Without a source there is none.
+struct Citation {
+  std::string_view method{};
+  std::string_view source{};
+};
+
+}  // namespace netfray

@@ -1,0 +1,26 @@
+#pragma once
+
+// What a network's draws, and a results folder, are known by. A key that is added to netfray
+// changes neither while it has its default.
+
+#include <optional>
+
+#include "core/json.hpp"
+#include "experiment/plan.hpp"
+
+namespace netfray {
+
+/// Seed::network for a file: of its graph, so that neither its format nor the order of its rows
+/// changes a draw.
+std::uint64_t graph_identity(const Graph& graph);
+
+/// The same for a model, from its resolved values with files by their content.
+std::uint64_t model_identity(const Model& model, const Values& hashed);
+
+/// All that decides the tables, with files by their content, so that a project's folder may move.
+Json experiment_identity(const Plan& plan);
+
+/// Where the plan first departs from a stored identity, as a JSON pointer.
+std::optional<std::string> first_difference(const Json& stored, const Plan& plan);
+
+}  // namespace netfray

@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "netfray/declaration.hpp"
+#include "netfray/error.hpp"
+#include "netfray/network.hpp"
+
+namespace netfray {
+
+void check_ends(Node nodes, std::span<const Edge> edges) {
+  if (nodes > kMaxNodes) throw InputError(fmt::format("a graph has at most {} nodes", kMaxNodes));
+  Node last = 0;
+  for (const auto [u, v] : edges) last = std::max({last, u, v});
+  if (!edges.empty() && last >= nodes)
+    throw InputError(fmt::format("an edge ends at node {}, but there are {} nodes", last, nodes));
+}
+
+void check_graph(const Graph& graph) {
+  check_ends(graph.nodes, graph.edges);
+  Count last = 0;
+  for (const auto [u, v] : graph.edges) {
+    if (const Count key = Count{u} << 32 | v; u >= v || std::exchange(last, key) >= key)
+      throw InputError("a graph's edges must ascend, each with u < v; make_graph() sorts them so");
+  }
+  const Count wanted = graph.weight_kind == WeightKind::none ? 0 : graph.edges.size();
+  if (graph.weights.size() != wanted) {
+    throw InputError(
+        fmt::format("there are {} weights, but the graph's edges and weight_kind call for {}",
+                    graph.weights.size(), wanted));
+  }
+  for (const double weight : graph.weights) {
+    if (weight > 0 && std::isfinite(weight)) continue;
+    throw InputError(fmt::format("a weight is {}; each must be positive and finite", weight));
+  }
+}
+
+void check_items(Count items, std::span<const Count> list) {
+  std::vector<bool> listed(items);
+  for (const Count item : list) {
+    if (item >= items || listed[item])
+      throw InputError(
+          fmt::format("item {} is listed twice, or is not one of the {}", item, items));
+    listed[item] = true;
+  }
+}
+
+void check_space(const HiddenSpace& space) {
+  const auto [dimension, falloff, exponent, mu] = space.connection;
+  const Count nodes = space.kappa.size();
+  if (dimension < 1 || dimension > 3 ||
+      (dimension == 1 ? space.angle.size() : space.direction.size()) != nodes)
+    throw InputError("a hidden space has 1 to 3 dimensions, and a place for each hidden degree");
+  const auto possible = [&](double kappa) { return kappa >= space.kappa0 && std::isfinite(kappa); };
+  if (nodes > 0 && !(exponent > dimension && mu > 0 && space.kappa0 > 0 &&
+                     std::ranges::all_of(space.kappa, possible)))
+    throw InputError(
+        "a hidden space needs mu > 0, an exponent above its dimension, and each kappa >= kappa0 > "
+        "0");
+}
+
+void check_network(const Network& network) {
+  check_graph(network.graph);
+  if (network.hidden) check_space(*network.hidden);
+  const Node nodes = network.graph.nodes;
+  if ((!network.names.empty() && network.names.size() != nodes) ||
+      (network.hidden && network.hidden->kappa.size() != nodes))
+    throw InputError(fmt::format(
+        "a network of {} nodes needs as many names and hidden degrees, or none", nodes));
+}
+
+void require(Need need, const Outline& outline, std::string_view user) {
+  if (need == Need::weights && !outline.weighted) {
+    throw InputError(
+        fmt::format("{} needs weights, but this network has none; read a file with "
+                    "\"weights\" (--weights length or strength)",
+                    user));
+  }
+  if (need == Need::circle && !outline.on_circle) {
+    throw InputError(
+        fmt::format("{} needs a hidden circle, but this network has none; use the "
+                    "model s1 with dimension 1",
+                    user));
+  }
+}
+
+}  // namespace netfray

@@ -1,0 +1,53 @@
+#include "io/patterns.hpp"
+
+#include <fmt/format.h>
+#include <glob.h>
+
+#include <algorithm>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "netfray/error.hpp"
+#include "netfray/io.hpp"
+
+namespace netfray {
+
+namespace fs = std::filesystem;
+
+bool is_pattern(const fs::path& folder, const std::string& name) {
+  std::error_code unreadable;
+  return name.find_first_of("*?[") != std::string::npos && !fs::exists(folder / name, unreadable);
+}
+
+std::vector<fs::path> named_files(const fs::path& folder, const std::string& pattern) {
+  if (!is_pattern(folder, pattern)) return {pattern == "-" ? fs::path(pattern) : folder / pattern};
+  std::string literal_folder;
+  for (const char letter : folder.string())
+    literal_folder +=
+        (std::string_view("*?[\\").find(letter) == std::string_view::npos ? "" : "\\") +
+        std::string(1, letter);
+  glob_t found{};
+  glob((fs::path(literal_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &found);
+  std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
+  globfree(&found);
+  std::erase_if(files, [](const fs::path& file) { return fs::is_directory(file); });
+  if (files.empty())
+    throw InputError(fmt::format("no file matches {}", in_quotes((folder / pattern).string())));
+  std::ranges::sort(files);
+  return files;
+}
+
+void check_output(const std::filesystem::path& file, const List& inputs) {
+  std::error_code missing;
+  for (const std::string& input : inputs) {
+    for (const std::filesystem::path& named : named_files({}, input)) {
+      if (std::filesystem::equivalent(file, named, missing))
+        throw InputError(fmt::format("{} is also the input; write to another file", file.string()));
+    }
+  }
+  if (std::filesystem::is_directory(file, missing))
+    throw InputError(fmt::format("{} is a folder, but must name a file", file.string()));
+  if (!is_stream(file)) const AtomicFile trial(file);
+}
+
+}  // namespace netfray
