@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "netfray/analyses.hpp"
 #include "netfray/network.hpp"
 #include "netfray/parameters.hpp"
 
@@ -45,7 +46,10 @@ std::span<const Parameter> network_parameters();
 /// Those of them that turn it into another network, such as "randomize".
 std::vector<Parameter> transform_parameters();
 
-/// The keys of an analysis of one kind. Throws InputError for an unknown kind.
-std::span<const Parameter> analysis_parameters(std::string_view kind);
+/// The keys of an entry of a config's "figures".
+std::span<const Parameter> figure_parameters();
+
+/// The keys of an entry of a config's "published".
+std::span<const Parameter> published_parameters();
 
 }  // namespace netfray

@@ -2,10 +2,9 @@
 
 #include <filesystem>
 #include <functional>
-#include <span>
 #include <string>
 
-#include "netfray/parameters.hpp"
+#include "netfray/config.hpp"
 #include "netfray/workers.hpp"
 
 namespace netfray {
@@ -21,11 +20,5 @@ struct ReportOptions {
 /// install. Throws InputError if the folder holds no results, or those of a later format.
 std::filesystem::path write_report(const std::filesystem::path& folder,
                                    const ReportOptions& options = {});
-
-/// The keys of an entry of a config's "figures".
-std::span<const Parameter> figure_parameters();
-
-/// The keys of an entry of a config's "published".
-std::span<const Parameter> published_parameters();
 
 }  // namespace netfray

@@ -4,34 +4,19 @@
 // for each realization, and knows nothing else about it.
 
 #include <functional>
-#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "netfray/analyses.hpp"
 #include "netfray/counts.hpp"
 #include "netfray/held_network.hpp"
 #include "netfray/orders.hpp"
-#include "netfray/table.hpp"
 #include "results/checkpoints.hpp"
+#include "results/output.hpp"
 
 namespace netfray {
-
-/// Rows for one of the result tables, less the columns that say whose they are.
-struct ResultRows {
-  std::string name;
-  Table table;
-  /// The columns that tell a row from the others of its realization, for the summary over
-  /// realizations. Without them there is none.
-  std::optional<std::vector<std::string>> keys{};
-};
-
-struct Output {
-  std::vector<ResultRows> tables{};
-  std::map<std::string, std::string> files{};
-  std::vector<std::string> notes{};
-};
 
 struct UnitContext {
   const HeldNetwork& network;
@@ -52,6 +37,11 @@ struct Cost {
   Request request{};     ///< the most that is asked of count()
   Count bytes = 0;       ///< host memory, beside the network and count()
   std::string advice{};  ///< what would shorten it
+
+  void add(double more_seconds, std::optional<Work> work) {
+    seconds += more_seconds;
+    if (work) by_work[*work] += more_seconds;
+  }
 };
 
 struct Task {
@@ -69,31 +59,10 @@ struct Preview {
   bool numbered = false;  ///< a model whose nodes go by their numbers
 };
 
-struct AnalysisKind {
-  std::string_view name;
-  std::string_view help;
-  std::vector<Parameter> parameters;
-  /// Takes resolved values. Throws InputError where they do not suit each other or the network.
-  std::vector<Task> (*tasks)(const Values&, const Preview&);
-};
-
-std::span<const AnalysisKind> analysis_kinds();
-
-AnalysisKind measure_analysis();
-AnalysisKind attack_analysis();
-AnalysisKind renormalize_analysis();
-AnalysisKind vulnerability_analysis();
+/// Throws InputError, naming the nearest table.
+std::pair<const AnalysisKind&, const TableSchema&> find_table(std::string_view name);
 
 /// Not a kind that users name: what the report needs to draw a small network.
 Task picture_task();
-
-inline Cell whole(Count value) { return static_cast<std::int64_t>(value); }
-
-template <class Number>
-Cell maybe(const std::optional<Number>& value) {
-  if (!value) return {};
-  if constexpr (std::is_integral_v<Number>) return whole(*value);
-  return static_cast<double>(*value);
-}
 
 }  // namespace netfray

@@ -21,6 +21,33 @@ constexpr Node kMostNodesRanked = 10'000'000;
 constexpr Node kMostNodesAlwaysHalved = 20'000;
 constexpr double kStepsToFindHalving = 20;
 
+Plot attack_plot(const Values& values) {
+  const std::string what = values.is("remove", "links") ? "links" : "nodes";
+  Values figure{{"title", "Removal of " + what}};
+  if (!values.contains("metrics") || std::ranges::count(values.list("metrics"), "path_length") > 0)
+    figure["caption"] =
+        "Path length is that of the largest component, and so falls again once the network breaks "
+        "up.";
+  return {.x = "fraction",
+          .step = values.contains("removed") ? "removed" : "fraction",
+          .words = {{"fraction", fmt::format("fraction of {} removed, p", what)}},
+          .figures = {figure}};
+}
+
+TableSchema attack_schema() {
+  return {.name = "attack",
+          .keys = {"strategy", "fraction", "removed"},
+          .texts = {"strategy", "diameter_is"},
+          .plot = attack_plot};
+}
+
+TableSchema robustness_schema() {
+  return {.name = "robustness",
+          .keys = {"strategy"},
+          .texts = {"strategy", "order_file"},
+          .headline = true};
+}
+
 struct Point {
   double fraction;
   Count removed;
@@ -106,7 +133,8 @@ Output run(const Attack& attack, const UnitContext& context) {
   const Order order = find_order(attack, stage(context, 0, attack.order_share));
 
   Output output;
-  const bool by_distances = name.starts_with("betweenness") || name == "efficiency_greedy";
+  const bool by_distances =
+      attack.strategy->work == Work::betweenness || attack.strategy->work == Work::distances;
   if (by_distances && graph.weighted())
     output.notes.push_back(fmt::format("weights unused in the order: {} counts hops", name));
   if (!attack.omitted.empty())
@@ -129,8 +157,9 @@ Output run(const Attack& attack, const UnitContext& context) {
     if (attack.observer.exact_distances())
       closeness[point.removed] = total_closeness(step.counts).value;
   }
-  output.tables.push_back(
-      {"attack", curve, List{"strategy", attack.by_fraction ? "fraction" : "removed"}});
+  // The steps are given as one of two keys, and the other may vary with the number of links.
+  output.tables.emplace_back(attack_schema(), curve).keys =
+      List{"strategy", attack.by_fraction ? "fraction" : "removed"};
   if (!attack.ranked) return output;
 
   const GraphHandle joined =
@@ -139,14 +168,13 @@ Output run(const Attack& attack, const UnitContext& context) {
   const std::string file = fmt::format("orders/{}.csv", context.file_stem);
   output.files[file] = order_csv(context, order);
   output.tables.push_back(
-      {"robustness",
+      {robustness_schema(),
        {{"nodes", "edges", "strategy", "robustness", "removed_to_giant_50", "removed_to_giant_10",
          "removed_to_giant_1", "removed_to_half_efficiency", "order_file"},
         {{whole(graph.nodes()), whole(graph.edges()), name, maybe(figures.index),
           maybe(figures.to_half), maybe(figures.to_tenth), maybe(figures.to_hundredth),
           attack.halved ? maybe(removals_to_half_efficiency(context, order, closeness)) : Cell(),
-          file}}},
-       List{"strategy"}});
+          file}}}});
   return output;
 }
 
@@ -200,8 +228,7 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
     if (halving > curve.seconds)
       curve.advice =
           R"(removed_to_half_efficiency is the cost; "robustness": "none" leaves it out)";
-    curve.seconds += halving;
-    curve.by_work[Work::distances] += halving;
+    curve.add(halving, Work::distances);
     curve.request.distances = true;
   }
   const Count items = values.is("remove", "links") ? outline.edges : outline.nodes;
@@ -213,8 +240,7 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
     attack.strategy = &find_strategy(name);
     attack.order_seconds = attack.strategy->plan(attack.order_values, outline);
     Cost cost = curve;
-    cost.seconds += attack.order_seconds;
-    if (attack.strategy->work) cost.by_work[*attack.strategy->work] += attack.order_seconds;
+    cost.add(attack.order_seconds, attack.strategy->work);
     if (attack.strategy->work == Work::distances) cost.bytes += efficiency_drops_bytes(items);
     attack.order_share = attack.order_seconds / cost.seconds;
     if (attack.order_seconds > curve.seconds) cost.advice = attack.strategy->advice;
@@ -243,10 +269,20 @@ AnalysisKind attack_analysis() {
        .fallback = std::string("auto"),
        .words = {"auto", "full", "none"}}};
   std::ranges::copy(order_parameters(), std::back_inserter(parameters));
-  std::ranges::copy(metric_parameters("compute only these; without it, the efficiencies, path "
-                                      "length, clustering and the largest component"),
-                    std::back_inserter(parameters));
-  return {"attack", "metrics as nodes or links are removed", parameters, attack_tasks};
+  return {.name = "attack",
+          .help = "metrics as nodes or links are removed",
+          .example = "--by degree_recalculated --fractions 0,0.01,0.05",
+          .parameters = joined(
+              {parameters, metric_parameters("compute only these; without it, the efficiencies, "
+                                             "path length, clustering and the largest component")}),
+          .tables = {attack_schema(), robustness_schema()},
+          .citations =
+              {{"Efficiency under failures and attacks",
+                "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
+               {"The robustness index R",
+                "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, PNAS "
+                "108, 3838 (2011)."}},
+          .tasks = attack_tasks};
 }
 
 }  // namespace netfray

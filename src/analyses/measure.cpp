@@ -1,35 +1,26 @@
-#include <algorithm>
-#include <map>
+#include <fmt/format.h>
 
+#include <algorithm>
+
+#include "analyses/distributions.hpp"
 #include "analyses/observe.hpp"
-#include "netfray/s1.hpp"
+#include "netfray/error.hpp"
+#include "netfray/scores.hpp"
 
 namespace netfray {
 namespace {
 
-Table degree_table(const HeldNetwork& network, const StepCounts& counts, bool with_triangles) {
-  Table table{{"degree", "count", "probability", "clustering", "neighbour_degree"}};
-  const bool with_theory = network.hidden() && network.facts().contains("gamma");
-  if (with_theory) table.columns.emplace_back("probability_theory");
-  for (const DegreeClass& nodes : counts.degrees) {
-    const auto stubs = static_cast<double>(Count{nodes.nodes} * nodes.degree);
-    Table::Row& row = table.rows.emplace_back(Table::Row{
-        whole(nodes.degree), whole(nodes.nodes), static_cast<double>(nodes.nodes) / counts.nodes,
-        with_triangles ? Cell(summed_clustering(nodes) / nodes.nodes) : Cell(),
-        stubs > 0 ? Cell(static_cast<double>(nodes.neighbour_degrees) / stubs) : Cell()});
-    if (with_theory) {
-      row.emplace_back(s1_degree_probability(network.facts().real("gamma"),
-                                             network.facts().real("mean_degree"), nodes.degree));
-    }
-  }
-  return table;
+TableSchema measure_schema() {
+  return {
+      .name = "measure", .texts = {"diameter_is"}, .plot = [](const Values&) { return Plot{}; }};
 }
 
-Table link_length_table(const UnitContext& context) {
-  Table table{{"from", "to", "links", "links_expected"}};
-  for (const LinkLengthBin& bin : link_lengths(context.network, context.backend))
-    table.rows.push_back({bin.from, bin.to, whole(bin.links), bin.expected});
-  return table;
+TableSchema per_node_schema() {
+  return {.name = "per_node",
+          .keys = {"node"},
+          .texts = {"node"},
+          .summarized = false,
+          .in_report = false};
 }
 
 // By first node: 1 for the largest component, and so on.
@@ -67,37 +58,67 @@ Table node_table(const HeldNetwork& network, const Observation& seen) {
   return table;
 }
 
-Output measure(const Observer& observer, bool on_circle, const UnitContext& context) {
+void add_score(Table& nodes, const Score& score, const UnitContext& context) {
+  if (nodes.find(score.name)) return;
+  const std::vector<double> values = score({.graph = context.host_graph(),
+                                            .backend = context.backend,
+                                            .values = defaults(score.parameters)});
+  nodes.columns.emplace_back(score.name);
+  for (Node v = 0; v < values.size(); ++v) nodes.rows[v].emplace_back(values[v]);
+}
+
+Output measure_network(const Observer& observer, const std::vector<const Score*>& scored,
+                       bool on_circle, const UnitContext& context) {
   const Observation seen = std::move(observer.observe(context, {}).front());
-  Output output{
-      {{"measure", {observer.columns({}), {observer.row({}, seen)}}, List{}},
-       {"degrees", degree_table(context.network, seen.counts, observer.counts_triangles())}}};
-  if (on_circle)
-    output.tables.push_back({"link_lengths", link_length_table(context), List{"from", "to"}});
-  if (!seen.counts.per_node.empty())
-    output.tables.push_back({"per_node", node_table(context.network, seen)});
+  Output output{{{measure_schema(), {observer.columns({}), {observer.row({}, seen)}}},
+                 {degrees_schema(),
+                  degree_table(context.network, seen.counts, observer.counts_triangles())}}};
+  if (on_circle) output.tables.emplace_back(link_lengths_schema(), link_length_table(context));
+  if (seen.counts.per_node.empty()) return output;
+  output.tables.emplace_back(per_node_schema(), node_table(context.network, seen));
+  for (const Score* score : scored) add_score(output.tables.back().table, *score, context);
   return output;
 }
 
 std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
-  const Observer observer(values, preview.outline, names_of(metrics()),
-                          {.degrees = true, .per_node = values.flag("per_node")});
-  Cost cost = observer.cost(preview.outline, 1);
-  if (values.flag("per_node")) cost.bytes += 32 * sizeof(Cell) * preview.outline.nodes;
+  const Outline& outline = preview.outline;
+  const bool per_node = values.flag("per_node");
+  const Observer observer(values, outline, names_of(metrics()),
+                          {.degrees = true, .per_node = per_node});
+  Cost cost = observer.cost(outline, 1);
+  if (per_node) cost.bytes += 32 * sizeof(Cell) * outline.nodes;
+  std::vector<const Score*> scored;
+  for (const Score& score : scores()) {
+    if (!values.contains("metrics") || std::ranges::count(values.list("metrics"), score.name) == 0)
+      continue;
+    if (!per_node)
+      throw InputError(fmt::format(
+          R"({} is a value of each node; add "per_node" (--per-node FILE))", score.name));
+    require(score.need, outline, fmt::format("the score {}", score.name));
+    cost.add(score.seconds(defaults(score.parameters), outline), score.work);
+    scored.push_back(&score);
+  }
   return {{"measure", observer.sampled(), cost,
-           std::bind_front(measure, observer, preview.outline.on_circle)}};
+           std::bind_front(measure_network, observer, scored, outline.on_circle)}};
 }
 
 }  // namespace
 
 AnalysisKind measure_analysis() {
-  std::vector<Parameter> parameters = metric_parameters("compute only these; all without it");
-  parameters.push_back({.key = "per_node",
-                        .kind = Kind::flag,
-                        .help = "also give each node's own values",
-                        .fallback = false});
-  return {"measure", "the metrics and degree distribution of the whole network", parameters,
-          measure_tasks};
+  return {
+      .name = "measure",
+      .help = "the metrics of the whole network",
+      .example = "--json",
+      .parameters = joined(
+          {metric_parameters(
+               "compute only these; all without it. A score adds a column to each node's values",
+               names_of(scores())),
+           {{.key = "per_node",
+             .kind = Kind::flag,
+             .help = "also give each node's own values",
+             .fallback = false}}}),
+      .tables = {measure_schema(), degrees_schema(), link_lengths_schema(), per_node_schema()},
+      .tasks = measure_tasks};
 }
 
 }  // namespace netfray

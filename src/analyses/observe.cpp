@@ -126,24 +126,21 @@ std::vector<const Metric*> chosen_metrics(const Values& values, const Outline& o
     return chosen;
   }
   for (const std::string& name : values.list("metrics")) {
-    if (name == "nodes" || name == "edges") continue;
-    const Metric& metric = find_metric(name);
-    if (is_weighted(metric) && !outline.weighted) {
-      throw InputError(fmt::format(
-          "the metric {} needs weights, but this network has none; read a file with \"weights\" "
-          "(--weights length or strength)",
-          name));
-    }
-    if (std::ranges::count(chosen, &metric) == 0) chosen.push_back(&metric);
+    const auto metric = std::ranges::find(metrics(), name, &Metric::name);
+    if (metric == metrics().end() || std::ranges::count(chosen, &*metric) > 0) continue;
+    if (is_weighted(*metric)) require(Need::weights, outline, "the metric " + name);
+    chosen.push_back(&*metric);
   }
   return chosen;
 }
 
 }  // namespace
 
-std::vector<Parameter> metric_parameters(std::string_view metrics_help) {
+std::vector<Parameter> metric_parameters(std::string_view metrics_help,
+                                         const std::vector<std::string_view>& other_names) {
   std::vector<std::string_view> names = names_of(metrics());
   names.insert(names.end(), {"nodes", "edges"});
+  names.insert(names.end(), other_names.begin(), other_names.end());
   return {{.key = "metrics", .kind = Kind::list, .help = metrics_help, .words = names},
           {.key = "sources",
            .kind = Kind::count,
@@ -260,9 +257,8 @@ Cost Observer::cost(const Outline& outline, double steps) const {
       weighted_.global || weighted_.local
           ? steps * weighted_cpu_seconds(outline.nodes, outline.edges, weighted_)
           : 0;
-  cost.seconds = counting + weighing;
-  cost.by_work[work_of(request_)] = counting;
-  cost.by_work[Work::weighted] = weighing;
+  cost.add(counting, work_of(request_));
+  cost.add(weighing, Work::weighted);
   cost.divisible = (request_.distances ? counting : 0) + (steps > 1 ? weighing : 0);
   if (weighing > counting) {
     cost.advice = "weighted metrics are always exact; \"metrics\" (--metrics) can leave them out";

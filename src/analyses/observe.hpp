@@ -10,8 +10,9 @@
 
 namespace netfray {
 
-/// The keys that an Observer reads.
-std::vector<Parameter> metric_parameters(std::string_view metrics_help);
+/// The keys that an Observer reads. It passes over the `other_names` in "metrics".
+std::vector<Parameter> metric_parameters(std::string_view metrics_help,
+                                         const std::vector<std::string_view>& other_names = {});
 
 /// count(), in parts if it is long or a team shares it.
 std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& sequence,

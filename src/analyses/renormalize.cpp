@@ -8,12 +8,90 @@
 #include "netfray/models.hpp"
 #include "netfray/s1.hpp"
 #include "processes/thresholds.hpp"
+#include "results/row_view.hpp"
 
 namespace netfray {
 namespace {
 
 constexpr std::string_view kThresholdMetrics[] = {"clustering", "clustering_degree_ge2",
                                                   "nodes_degree_ge2", "mean_degree"};
+
+Values titled(const std::string& title, const Values& values, const char* caption, Values more) {
+  more["title"] = title + (values.is("on", "kappa") ? " under thresholds on hidden degree"
+                                                    : " under thresholding");
+  more["caption"] = caption;
+  return more;
+}
+
+Plot means_plot(const Values& values) {
+  const bool on_kappa = values.is("on", "kappa");
+  return {.x = "threshold",
+          .words = {{"threshold", on_kappa ? "hidden degree threshold κ/κ₀" : "degree threshold"},
+                    {"mean_degree", "mean internal degree"}},
+          .theory = "The theory is for an infinite network; finite ones fall below it.",
+          .figures = {titled("Means", values,
+                             "Within the subgraph of the nodes that are above the threshold.",
+                             {{"log", on_kappa ? "both" : "none"}})}};
+}
+
+Plot rescaled_plot(const Values& values) {
+  return {
+      .x = "z",
+      .step = "bin",
+      .levels = "threshold",
+      .y = {"clustering"},
+      .log = "both",
+      .words = {{"z", "rescaled degree z"},
+                {"threshold", values.is("on", "kappa") ? "κ/κ₀ >" : "k >"},
+                {"clustering", "clustering c(z)"},
+                {"cumulative", "cumulative distribution"},
+                {"neighbour_degree", "rescaled neighbour degree"}},
+      .figures = {
+          titled(
+              "Clustering", values,
+              "z is a node's degree within the subgraph, over the subgraph's mean degree. A hidden "
+              "geometry shows as curves that collapse, and stop doing so on randomization.",
+              {}),
+          titled("Degree distribution", values,
+                 "The share of nodes whose rescaled degree is at least z.",
+                 {{"y", List{"cumulative"}}}),
+          titled("Neighbour degree", values,
+                 "The mean degree of a node's neighbours, times ⟨k⟩/⟨k²⟩.",
+                 {{"y", List{"neighbour_degree"}}})}};
+}
+
+// The first level stays, whatever its size.
+Table without_small_levels(const Table& rescaled) {
+  std::map<Table::Row, std::map<double, double>> nodes;
+  for (const RowView& row : rows_of(rescaled))
+    nodes[row.owner()][row.real("threshold").value_or(0)] += row.real("count").value_or(0);
+  Table kept{rescaled.columns};
+  for (const RowView& row : rows_of(rescaled)) {
+    const std::map<double, double>& levels = nodes.at(row.owner());
+    const auto level = levels.find(row.real("threshold").value_or(0));
+    if (level == levels.begin() || level->second >= kFewestNodes) kept.rows.push_back(*row.cells);
+  }
+  return kept;
+}
+
+// The randomized baseline's tables have a suffix, and are drawn with the network's own.
+TableSchema means_schema(const std::string& suffix) {
+  return {.name = "renormalize" + suffix,
+          .keys = {"threshold"},
+          .texts = {"diameter_is"},
+          .plot = suffix.empty() ? means_plot : nullptr};
+}
+
+TableSchema rescaled_schema(const std::string& suffix) {
+  return {.name = "rescaled" + suffix,
+          .keys = {"threshold", "bin"},
+          .plot = suffix.empty() ? rescaled_plot : nullptr,
+          .as_plotted = without_small_levels};
+}
+
+TableSchema self_similarity_schema() {
+  return {.name = "self_similarity", .texts = {"verdict", "reason"}, .headline = true};
+}
 
 // What thresholds apply to: each node's degree, or its hidden degree in units of kappa_0.
 std::vector<double> heights(const UnitContext& context, bool on_kappa) {
@@ -56,8 +134,7 @@ Output curves(const Thresholding& how, const std::string& suffix, const UnitCont
       rescaled.rows.push_back(std::move(bin));
     }
   }
-  return {{{"renormalize" + suffix, curve, List{"threshold"}},
-           {"rescaled" + suffix, rescaled, List{"threshold", "bin"}}}};
+  return {{{means_schema(suffix), curve}, {rescaled_schema(suffix), rescaled}}};
 }
 
 Output self_similarity(const Thresholding& how, const UnitContext& context) {
@@ -85,13 +162,12 @@ Output self_similarity(const Thresholding& how, const UnitContext& context) {
   if (obstacle.empty() && *ratio <= kWeaklySelfSimilar && !beyond_chance(own, random))
     obstacle = "it is no more clustered than its randomized copy, so the low ratio may be chance";
   output.tables.push_back(
-      {"self_similarity",
+      {self_similarity_schema(),
        {{"nodes", "edges", "collapse_score", "collapse_score_randomized", "ratio", "verdict",
          "reason"},
         {{whole(graph.nodes), whole(graph.edges.size()), maybe(own.score), maybe(random.score),
           maybe(ratio), obstacle.empty() ? Cell(std::string(verdict(*ratio))) : Cell(),
-          obstacle.empty() ? Cell() : Cell(obstacle)}}},
-       List{}});
+          obstacle.empty() ? Cell() : Cell(obstacle)}}}});
   return output;
 }
 
@@ -141,10 +217,18 @@ AnalysisKind renormalize_analysis() {
        .kind = Kind::flag,
        .help = "also threshold a randomized copy by degree, for the verdict on self-similarity",
        .fallback = true}};
-  std::ranges::copy(metric_parameters("compute only these; without it, clustering and mean degree"),
-                    std::back_inserter(parameters));
-  return {"renormalize", "metrics under degree thresholding, and self-similarity", parameters,
-          renormalize_tasks};
+  return {.name = "renormalize",
+          .help = "metrics under degree thresholding, and self-similarity",
+          .example = "--thresholds 0,2,5",
+          .parameters = joined(
+              {parameters,
+               metric_parameters("compute only these; without it, clustering and mean degree")}),
+          .tables = {means_schema(""), rescaled_schema(""), means_schema("_randomized"),
+                     rescaled_schema("_randomized"), self_similarity_schema()},
+          .citations = {{"Degree thresholding",
+                         "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 "
+                         "(2008). The collapse score is netfray's own."}},
+          .tasks = renormalize_tasks};
 }
 
 }  // namespace netfray

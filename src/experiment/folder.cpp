@@ -18,18 +18,14 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kOwnNames[] = {"manifest.json", "report.html", "figures", "orders",
                                           "networks"};
-constexpr std::string_view kOwnTables[] = {
-    "measure",    "degrees",     "link_lengths", "per_node",        "attack",
-    "robustness", "renormalize", "rescaled",     "self_similarity", "vulnerability"};
 
-bool is_own(std::string name) {
-  for (const std::string_view ending : {".csv", "_summary", "_randomized"}) {
-    if (name.ends_with(ending))
-      name.resize(name.size() - ending.size());
-    else if (ending == ".csv")
-      return std::ranges::count(kOwnNames, name) > 0;
+bool is_own(const std::string& name) {
+  for (const AnalysisKind& kind : analysis_kinds()) {
+    for (const TableSchema& table : kind.tables) {
+      if (name == table.name + ".csv" || name == table.name + "_summary.csv") return true;
+    }
   }
-  return std::ranges::count(kOwnTables, name) > 0;
+  return std::ranges::count(kOwnNames, name) > 0;
 }
 
 void check_same(const fs::path& folder, const Json& saved, const Plan& plan) {

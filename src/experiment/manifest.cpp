@@ -90,6 +90,19 @@ Json input_hashes(const Plan& plan) {
   return list;
 }
 
+// Whoever reads a table can tell its columns apart without knowing its analysis.
+Json schema_json(const AnalysisKind& kind, const TableSchema& schema, const Table& table) {
+  Json json{{"analysis", kind.name}, {"keys", Json::array()}, {"values", Json::array()}};
+  bool whose = true;  // the columns up to "realization" say whose a row is
+  for (const std::string& column : table.columns) {
+    const bool is_key =
+        whose || column == "analysis" || std::ranges::count(schema.keys, column) > 0;
+    json[is_key ? "keys" : "values"].push_back(column);
+    whose &= column != "realization";
+  }
+  return json;
+}
+
 }  // namespace
 
 std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend& backend,
@@ -125,6 +138,12 @@ std::string make_manifest(const Plan& plan, std::span<const Record> records, con
                 {"timings", {{"seconds", seconds}, {"units", Json::array()}}}};
   for (const Source& source : plan.sources) manifest["networks"].push_back(source_json(source));
   for (const auto& [name, table] : results.tables) manifest["tables"].push_back(name + ".csv");
+  for (const AnalysisKind& kind : analysis_kinds()) {
+    for (const TableSchema& schema : kind.tables) {
+      if (const auto found = results.tables.find(schema.name); found != results.tables.end())
+        manifest["schema"][schema.name] = schema_json(kind, schema, found->second);
+    }
+  }
   for (const Record& record : records) {
     Json log = Json::parse(record.log);
     if (!record.output.notes.empty()) log["notes"] = record.output.notes;

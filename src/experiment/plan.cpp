@@ -9,7 +9,6 @@
 
 #include "core/text.hpp"
 #include "experiment/place.hpp"
-#include "netfray/report.hpp"
 
 namespace netfray {
 namespace {

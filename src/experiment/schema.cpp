@@ -3,7 +3,6 @@
 #include "analyses/analysis.hpp"
 #include "core/json.hpp"
 #include "experiment/sources.hpp"
-#include "netfray/report.hpp"
 
 namespace netfray {
 namespace {

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
+#include "analyses/analysis.hpp"
 #include "netfray/metrics.hpp"
 #include "report/grouping.hpp"
 #include "report/power_law.hpp"
@@ -18,57 +20,6 @@ constexpr std::size_t kMostUnjoined = 4;  // curves of bare points in a panel
 constexpr std::size_t kMostSymbols = 40;
 constexpr std::size_t kMostPoints = 1001;
 constexpr Style kTheory{.colour = 0x000000, .dash = 1};
-
-struct TableKind {
-  std::string_view name;
-  std::string_view rows;      // the table of Saved
-  std::string_view analysis;  // its kind
-  std::string_view x;         // if empty, a swept parameter
-  std::string_view step;      // what is the same in the rows of one point
-  std::string_view log;
-  Mark mark;
-  List usual_y;  // if empty, every metric
-};
-
-const TableKind& table_kind(std::string_view name) {
-  static const std::vector<TableKind> kinds{
-      {"measure", "measure", "measure", "", "", "none", Mark::line_points, {}},
-      {"timings", "timings", "", "", "", "both", Mark::line_points, {"seconds"}},
-      {"attack", "attack", "attack", "fraction", "fraction", "none", Mark::line, {}},
-      {"renormalize",
-       "renormalize",
-       "renormalize",
-       "threshold",
-       "threshold",
-       "none",
-       Mark::line_points,
-       {}},
-      {"rescaled",
-       "rescaled",
-       "renormalize",
-       "z",
-       "bin",
-       "both",
-       Mark::line_points,
-       {"clustering"}},
-      {"degrees",
-       "degree_bins",
-       "measure",
-       "degree",
-       "degree",
-       "both",
-       Mark::points,
-       {"probability", "clustering", "neighbour_degree"}},
-      {"link_lengths",
-       "link_lengths",
-       "measure",
-       "length",
-       "length",
-       "both",
-       Mark::points,
-       {"link_density"}}};
-  return find_named("table", name, std::span(kinds));
-}
 
 bool lists(const Values& description, std::string_view key, const std::string& item) {
   return !description.contains(key) || std::ranges::count(description.list(key), item) > 0;
@@ -87,7 +38,7 @@ std::vector<Item> thinned(std::vector<Item> items, std::size_t most) {
 struct Trace {
   std::size_t group;    // of networks
   std::size_t variant;  // a strategy, an analysis or the baseline
-  double threshold;     // in the rescaled table
+  double level;         // of Plot::levels
   auto operator<=>(const Trace&) const = default;
 };
 
@@ -96,40 +47,41 @@ class Chart {
   Chart(const Saved& saved, const Values& description)
       : saved_(saved),
         description_(description),
-        kind_(table_kind(description.text("table"))),
-        swept_(!kind_.x.empty()            ? ""
+        table_(description.text("table")),
+        kind_(table_ == "timings" ? "" : find_table(table_).first.name),
+        plot_(plot_for({})),
+        swept_(!plot_.x.empty()            ? ""
                : description.contains("x") ? description.text("x")
                                            : "nodes") {
-    std::vector<Row> rows = selected(kind_.rows);
+    std::vector<RowView> rows = selected(table_);
+    if (!rows.empty()) plot_ = plot_of(rows.front());
     const std::size_t own_rows = rows.size();
     if (description.flag("baseline"))
-      std::ranges::copy(selected(std::string(kind_.rows) + "_randomized"),
-                        std::back_inserter(rows));
+      std::ranges::copy(selected(table_ + "_randomized"), std::back_inserter(rows));
     const Grouping grouping(saved, rows, swept_);
     const auto& group_of = grouping.group_of;
     groups_ = grouping.names;
     remark_ = grouping.remark;
     const bool one_analysis = std::ranges::all_of(
-        rows, [&](const Row& row) { return row.text("analysis") == rows[0].text("analysis"); });
+        rows, [&](const RowView& row) { return row.text("analysis") == rows[0].text("analysis"); });
     for (std::size_t r = 0; r < rows.size(); ++r) {
-      const Row& row = rows[r];
+      const RowView& row = rows[r];
       const auto group = group_of.find(row.network());
       if (group == group_of.end()) continue;
       std::string variant =
-          one_analysis ? in_words(row.text("strategy")) : variant_of(saved, kind_.analysis, row);
+          one_analysis ? in_words(row.text("strategy")) : variant_of(saved, kind_, row);
       if (r >= own_rows) extend(variant, "randomized");
-      const double threshold = kind_.name == "rescaled" ? row.real("threshold").value_or(0) : 0;
-      thresholds_.insert(threshold);
-      traces_[{group->second, place_in(variants_, variant), threshold}].push_back(row);
+      const double level = row.real(plot_.levels).value_or(0);
+      levels_.insert(level);
+      traces_[{group->second, place_in(variants_, variant), level}].push_back(row);
     }
-    const auto levels = thinned<double>({thresholds_.begin(), thresholds_.end()}, kMostCurves);
-    thresholds_ = {levels.begin(), levels.end()};
-    std::erase_if(traces_,
-                  [&](const auto& entry) { return !thresholds_.contains(entry.first.threshold); });
+    const auto levels = thinned<double>({levels_.begin(), levels_.end()}, kMostCurves);
+    levels_ = {levels.begin(), levels.end()};
+    std::erase_if(traces_, [&](const auto& entry) { return !levels_.contains(entry.first.level); });
     const bool crowded = groups_.size() > 1 && variants_.size() > 1 &&
                          groups_.size() * variants_.size() > kMostCurvesByTwoKeys;
-    split_groups_ = kind_.name == "rescaled" || (crowded && groups_.size() <= variants_.size());
-    split_variants_ = kind_.name == "rescaled" || (crowded && !split_groups_);
+    split_groups_ = !plot_.levels.empty() || (crowded && groups_.size() <= variants_.size());
+    split_variants_ = !plot_.levels.empty() || (crowded && !split_groups_);
   }
 
   Figure figure() const {
@@ -142,6 +94,10 @@ class Chart {
         extend(figure.caption, fmt::format("The results have no {}.", y), " ");
       }
     }
+    if (std::ranges::any_of(by_column | std::views::join, [](const Panel& panel) {
+          return panel.curves.back().label == "theory";
+        }))
+      extend(figure.caption, plot_.theory, " ");
     // In two columns, what is compared stands side by side.
     const std::size_t parts = by_column.empty() ? 0 : by_column[0].size();
     const bool by_part = by_column.size() == 2 && parts % 2 == 1 && by_column[1].size() == parts;
@@ -153,9 +109,23 @@ class Chart {
   }
 
  private:
-  std::vector<Row> selected(std::string_view table) const {
-    std::vector<Row> rows = saved_.rows(table);
-    std::erase_if(rows, [&](const Row& row) {
+  Plot plot_for(const Values& analysis) const {
+    return kind_.empty() ? Plot{.y = {"seconds"}, .log = "both"}
+                         : find_table(table_).second.plot(analysis);
+  }
+  Plot plot_of(const RowView& row) const {
+    return plot_for(kind_.empty() ? Values() : saved_.analysis(kind_, row));
+  }
+
+  std::string words_for(const std::string& column) const {
+    return plot_.words.contains(column) ? plot_.words.at(column) : in_words(column);
+  }
+
+  std::vector<RowView> selected(const std::string& table, bool as_plotted = true) const {
+    std::vector<RowView> rows = as_plotted && saved_.plotted.contains(table)
+                                    ? rows_of(saved_.plotted.at(table))
+                                    : saved_.rows(table);
+    std::erase_if(rows, [&](const RowView& row) {
       const SavedNetwork& network = saved_.networks[row.network()];
       const std::string analysis = row.text("analysis");
       return !takes(description_, network) || !(swept_.empty() || network.sweeps(swept_)) ||
@@ -166,22 +136,22 @@ class Chart {
     return rows;
   }
 
-  std::optional<double> x_of(const Row& row) const {
-    if (swept_.empty()) return row.real(kind_.x);
+  std::optional<double> x_of(const RowView& row) const {
+    if (swept_.empty()) return row.real(plot_.x);
     const auto* value = std::get_if<double>(&saved_.networks[row.network()].parameters.at(swept_));
     return value == nullptr ? std::nullopt : std::optional(*value);
   }
 
   List columns() const {
     if (description_.contains("y")) return description_.list("y");
-    if (!kind_.usual_y.empty()) return kind_.usual_y;
+    if (!plot_.y.empty()) return plot_.y;
     const Table* table = traces_.empty() ? nullptr : traces_.begin()->second.front().table;
     List all;
     for (const Metric& metric : metrics()) {
       const bool repeats_another =
           metric.name == "nodes_degree_ge2" ||
           (metric.name == "giant_nodes" && table != nullptr && table->find("giant_fraction")) ||
-          (metric.name == "global_efficiency_original_n" && kind_.name == "measure");
+          (metric.name == "global_efficiency_original_n" && plot_.x.empty());
       if (!repeats_another) all.emplace_back(metric.name);
     }
     return all;
@@ -189,19 +159,18 @@ class Chart {
 
   // The spread is one standard deviation, or a lone estimate's own interval. On a logarithmic axis
   // the lower side mirrors the upper, since it might otherwise have no end.
-  std::vector<Point> points(const std::vector<Row>& rows, const std::string& column,
+  std::vector<Point> points(const std::vector<RowView>& rows, const std::string& column,
                             bool log = false) const {
     struct Step {
       Moments x, y, low, high;
     };
-    const bool by_count =
-        kind_.name == "attack" && saved_.analysis("attack", rows.front()).contains("removed");
+    const std::string step_column = plot_of(rows.front()).step;
     const std::string low = column + "_low";
     const std::string high = column + "_high";
     std::map<std::optional<double>, Step> steps;
-    for (const Row& row : rows) {
+    for (const RowView& row : rows) {
       if (!row.real(column)) continue;
-      Step& step = steps[!swept_.empty() ? x_of(row) : row.real(by_count ? "removed" : kind_.step)];
+      Step& step = steps[!swept_.empty() ? x_of(row) : row.real(step_column)];
       step.x.add(x_of(row));
       step.y.add(row.real(column));
       step.low.add(row.real(low));
@@ -213,7 +182,7 @@ class Chart {
     for (const auto& [key, step] : steps) {
       const auto& [x, y, lows, highs] = step;
       // A bin that few realizations reach would show only their luck.
-      if (kind_.name == "rescaled" && 2 * y.count < most) continue;
+      if (!plot_.levels.empty() && 2 * y.count < most) continue;
       Point& point = found.emplace_back(Point{x.mean, y.mean, y.mean - y.sd(), y.mean + y.sd()});
       if (log && y.sd() > 0) point.low = y.mean * y.mean / point.high;
       if (column != "assortativity") point.low = std::max(point.low, 0.0);
@@ -223,41 +192,34 @@ class Chart {
     return thinned(std::move(found), kMostPoints);
   }
 
-  // The theory of P(k) is saved for each degree, and so is not binned.
-  std::vector<Point> theory(const std::vector<Row>& rows, const std::string& y) const {
-    std::vector<Row> own = rows;
-    if (kind_.name == "degrees") {
-      own = selected("degrees");
-      std::erase_if(own, [&](const Row& row) { return row.network() != rows.front().network(); });
+  // Where the plotted form drops the theory, as binning does, it comes from the table as saved.
+  std::vector<Point> theory(const std::vector<RowView>& rows, const std::string& y) const {
+    std::vector<RowView> own = rows;
+    if (!rows.front().table->find(y + "_theory") && saved_.tables.at(table_).find(y + "_theory") &&
+        saved_.plotted.contains(table_)) {
+      own = selected(table_, false);
+      std::erase_if(own,
+                    [&](const RowView& row) { return row.network() != rows.front().network(); });
     }
+    if (own.empty()) return {};
     std::vector<Point> line = points(own, y + "_theory");
     for (Point& point : line) point.low = point.high = point.y;
     return line;
   }
 
-  bool on_kappa() const {
-    return saved_.analysis("renormalize", traces_.begin()->second.front()).is("on", "kappa");
-  }
-
   Axis x_axis(bool log) const {
-    if (!swept_.empty()) return {swept_ == "nodes" ? "nodes N" : in_words(swept_), log};
-    if (kind_.name == "renormalize")
-      return {on_kappa() ? "hidden degree threshold κ/κ₀" : "degree threshold", log};
-    if (kind_.name != "attack") return {in_words(kind_.x), log};
-    const Values& attack = saved_.analysis("attack", traces_.begin()->second.front());
-    return {fmt::format("fraction of {} removed, p", attack.text("remove")), log};
+    return {swept_.empty()      ? words_for(plot_.x)
+            : swept_ == "nodes" ? "nodes N"
+                                : in_words(swept_),
+            log};
   }
 
   std::string y_label(const std::string& y) const {
-    if (kind_.name == "renormalize" && y == "mean_degree") return "mean internal degree";
-    if (kind_.name == "rescaled" && y == "clustering") return "clustering c(z)";
-    if (kind_.name == "rescaled" && y == "neighbour_degree") return "rescaled neighbour degree";
-    if (kind_.name == "degrees" && y == "clustering") return "clustering c(k)";
     for (const auto& [trace, rows] : traces_) {
       if (y == "diameter" && !rows.front().text("diameter_is").empty())
         return "diameter (lower bound)";
     }
-    return in_words(y);
+    return words_for(y);
   }
 
   // Where there are few networks, each keeps one colour through the whole report.
@@ -270,13 +232,13 @@ class Chart {
   }
 
   Curve curve(const Trace& trace, std::vector<Point> line) const {
-    Curve curve{.points = std::move(line), .mark = kind_.mark};
-    if (curve.mark != Mark::points || groups_.size() > kMostUnjoined)
+    Curve curve{.points = std::move(line), .mark = Mark::points};
+    if (plot_.joined || groups_.size() > kMostUnjoined)
       curve.mark = curve.points.size() <= kMostSymbols ? Mark::line_points : Mark::line;
-    if (kind_.name == "rescaled") {
-      const auto rank = std::distance(thresholds_.begin(), thresholds_.find(trace.threshold));
-      curve.label = fmt::format("{} > {}", on_kappa() ? "κ/κ₀" : "k", rounded(trace.threshold));
-      curve.style = ranked_style(rank, thresholds_.size());
+    if (!plot_.levels.empty()) {
+      const auto rank = std::distance(levels_.begin(), levels_.find(trace.level));
+      curve.label = fmt::format("{} {}", words_for(plot_.levels), rounded(trace.level));
+      curve.style = ranked_style(rank, levels_.size());
       return curve;
     }
     const bool by_group = !split_groups_ && (groups_.size() > 1 || variants_.front().empty());
@@ -298,7 +260,7 @@ class Chart {
 
   std::vector<Panel> panels(const std::string& y) const {
     const std::string_view log =
-        description_.contains("log") ? description_.text("log") : kind_.log;
+        description_.contains("log") ? description_.text("log") : plot_.log;
     bool log_y = log == "y" || log == "both";
     // A sweep keeps all its points, so a metric that is not always positive gets a linear axis.
     for (const auto& [trace, rows] : traces_) {
@@ -320,8 +282,7 @@ class Chart {
     }
     std::vector<Panel> found;
     for (auto& [part, panel] : by_part) {
-      if (swept_ == "nodes" && kind_.name == "measure" && panel.x.log && panel.y.log)
-        add_fits(panel);
+      if (swept_ == "nodes" && !kind_.empty() && panel.x.log && panel.y.log) add_fits(panel);
       if (description_.contains("slope")) add_guide(panel, description_.real("slope"));
       found.push_back(std::move(panel));
     }
@@ -330,12 +291,14 @@ class Chart {
 
   const Saved& saved_;
   const Values& description_;
-  const TableKind& kind_;
+  std::string table_;
+  std::string_view kind_;  // of its analysis; the timings have none
+  Plot plot_;
   std::string swept_;  // the parameter along x, if one is
   List groups_;
   List variants_;
-  std::set<double> thresholds_;
-  std::map<Trace, std::vector<Row>> traces_;
+  std::set<double> levels_;
+  std::map<Trace, std::vector<RowView>> traces_;
   std::string remark_;
   bool split_groups_ = false;  // into panels of their own
   bool split_variants_ = false;
@@ -352,7 +315,7 @@ bool takes(const Values& description, const SavedNetwork& network) {
          lists(description, "networks", network.cohort);
 }
 
-std::string variant_of(const Saved& saved, std::string_view kind, const Row& row) {
+std::string variant_of(const Saved& saved, std::string_view kind, const RowView& row) {
   std::string variant = in_words(row.text("strategy"));
   const std::string analysis = row.text("analysis");
   if (!analysis.empty() &&

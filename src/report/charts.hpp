@@ -24,6 +24,6 @@ Figure pictures(const Saved& saved, const Values& description);
 bool takes(const Values& description, const SavedNetwork& network);
 
 /// A row's strategy, and its analysis where that has a name or is not the first of its kind.
-std::string variant_of(const Saved& saved, std::string_view kind, const Row& row);
+std::string variant_of(const Saved& saved, std::string_view kind, const RowView& row);
 
 }  // namespace netfray::report

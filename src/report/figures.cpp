@@ -5,15 +5,10 @@
 #include <algorithm>
 #include <set>
 
-#include "netfray/metrics.hpp"
-#include "netfray/models.hpp"
-#include "netfray/orders.hpp"
-#include "netfray/report.hpp"
 #include "report/charts.hpp"
 #include "report/wording.hpp"
 
-namespace netfray {
-namespace report {
+namespace netfray::report {
 namespace {
 
 Values described(std::string title, std::string table, std::string caption, Values more = {}) {
@@ -24,54 +19,20 @@ Values described(std::string title, std::string table, std::string caption, Valu
   return more;
 }
 
-// The labels of the analyses of one kind that have this word for a key.
-List analyses_with(const Saved& saved, std::string_view kind, std::string_view key,
-                   std::string_view word) {
-  std::set<std::string> seen;
-  List labels;
-  for (const Row& row : saved.rows(kind)) {
-    if (seen.insert(row.text("analysis")).second && saved.analysis(kind, row).is(key, word))
-      labels.push_back(row.text("analysis"));
-  }
-  return labels;
-}
-
-void add_attacks(const Saved& saved, std::vector<Values>& usual) {
-  for (const char* what : {"nodes", "links"}) {
-    const List labels = analyses_with(saved, "attack", "remove", what);
-    if (labels.empty()) continue;
-    const char* caption = saved.tables.at("attack").find("path_length")
-                              ? "Path length is that of the largest component, and so falls again "
-                                "once the network breaks up."
-                              : "";
-    usual.push_back(
-        described(fmt::format("Removal of {}", what), "attack", caption, {{"analyses", labels}}));
-  }
-}
-
-void add_thresholdings(const Saved& saved, std::vector<Values>& usual) {
-  for (const std::string on : {"degree", "kappa"}) {
-    const List labels = analyses_with(saved, "renormalize", "on", on);
-    if (labels.empty()) continue;
-    const std::string ending =
-        on == "kappa" ? " under thresholds on hidden degree" : " under thresholding";
-    const auto add_rescaled = [&](const char* title, const char* y, const char* caption) {
-      usual.push_back(
-          described(title + ending, "rescaled", caption, {{"analyses", labels}, {"y", List{y}}}));
-    };
-    add_rescaled(
-        "Clustering", "clustering",
-        "z is a node's degree within the subgraph, over the subgraph's mean degree. A "
-        "hidden geometry shows as curves that collapse, and stop doing so on randomization.");
-    add_rescaled("Degree distribution", "cumulative",
-                 "The share of nodes whose rescaled degree is at least z.");
-    add_rescaled("Neighbour degree", "neighbour_degree",
-                 "The mean degree of a node's neighbours, times ⟨k⟩/⟨k²⟩.");
-    usual.push_back(described(
-        "Means" + ending, "renormalize",
-        on == "kappa" ? "The theory is for an infinite network; finite ones fall below it."
-                      : "Within the subgraph of the nodes whose degree is above the threshold.",
-        {{"analyses", labels}, {"log", std::string(on == "kappa" ? "both" : "none")}}));
+// Analyses whose figures have one title share them.
+void add_declared(const Saved& saved, bool joined, std::vector<Values>& usual) {
+  for (const Values& analysis : saved.config.analyses) {
+    for (const TableSchema& table :
+         find_named("kind", analysis.text("kind"), analysis_kinds()).tables) {
+      if (table.plot == nullptr || table.plot(analysis).joined != joined) continue;
+      for (Values figure : table.plot(analysis).figures) {
+        figure.insert({{"table", table.name}, {"baseline", true}, {"analyses", List{}}});
+        auto same = std::ranges::find(usual, figure.text("title"),
+                                      [](const Values& other) { return other.text("title"); });
+        if (same == usual.end()) same = usual.insert(same, figure);
+        std::get<List>(same->at("analyses")).push_back(saved.label_of(analysis));
+      }
+    }
   }
 }
 
@@ -105,16 +66,10 @@ void add_sweeps(const Saved& saved, std::vector<Values>& usual) {
 
 std::vector<Values> usual_figures(const Saved& saved) {
   std::vector<Values> usual;
-  add_attacks(saved, usual);
+  add_declared(saved, true, usual);
   add_sweeps(saved, usual);
-  add_thresholdings(saved, usual);
+  add_declared(saved, false, usual);
   const bool hidden = std::ranges::count(saved.networks, "s1", &SavedNetwork::model) > 0;
-  usual.push_back(described(
-      "Degrees", "degrees",
-      hidden ? "In logarithmic bins. The theory of S1 is for an infinite network with no cut-off."
-             : "In logarithmic bins."));
-  usual.push_back(described("Link lengths in the hidden space", "link_lengths",
-                            "The theory is what the hidden degrees predict, with uniform angles."));
   usual.push_back(described("Networks", "networks",
                             hidden ? "Larger dots have more links. S1 lies in its hyperbolic disc, "
                                      "with hubs near the centre."
@@ -127,7 +82,7 @@ Figure costs(const Saved& saved) {
   Figure figure = chart(saved, {{"table", std::string("timings")}});
   if (figure.panels.empty()) return {};
   std::map<double, double> least;
-  for (const Row& row : saved.rows("timings")) {
+  for (const RowView& row : saved.rows("timings")) {
     if (!saved.networks[row.network()].sweeps("nodes")) continue;
     double& bytes = least.try_emplace(*row.real("nodes"), INFINITY).first->second;
     bytes = std::min(bytes, *row.real("peak_memory"));
@@ -182,58 +137,4 @@ std::vector<Figure> figures_of(const Saved& saved) {
   return figures;
 }
 
-}  // namespace report
-
-std::span<const Parameter> figure_parameters() {
-  static const std::vector<Parameter> parameters = [] {
-    std::vector<std::string_view> columns = names_of(metrics());
-    columns.insert(columns.end(), {"nodes", "edges", "probability", "neighbour_degree",
-                                   "cumulative", "link_density"});
-    std::set<std::string_view> swept;
-    for (const Model& model : models()) {
-      for (const Parameter& parameter : model.parameters) {
-        if (parameter.kind == Kind::count || parameter.kind == Kind::real)
-          swept.insert(parameter.key);
-      }
-    }
-    return std::vector<Parameter>{
-        {.key = "title",
-         .kind = Kind::text,
-         .help = "the figure's title; entries in a row with one title make one figure",
-         .required = true},
-        {.key = "caption", .kind = Kind::text, .help = "a paragraph under it"},
-        {.key = "table",
-         .kind = Kind::word,
-         .help = "what to draw; networks gives pictures of the small ones",
-         .required = true,
-         .words = {"attack", "renormalize", "rescaled", "degrees", "link_lengths", "measure",
-                   "networks"}},
-        {.key = "y", .kind = Kind::list, .help = "a panel for each of these", .words = columns},
-        {.key = "x",
-         .kind = Kind::word,
-         .help = "for measure: the swept parameter; nodes without it",
-         .words = {swept.begin(), swept.end()}},
-        {.key = "networks", .kind = Kind::list, .help = "only the networks with these names"},
-        {.key = "analyses", .kind = Kind::list, .help = "only the analyses with these names"},
-        {.key = "strategies",
-         .kind = Kind::list,
-         .help = "only these strategies",
-         .words = names_of(strategies())},
-        {.key = "to", .kind = Kind::real, .help = "the greatest x to show"},
-        {.key = "log",
-         .kind = Kind::word,
-         .help = "the logarithmic axes; without it, both for distributions and else none",
-         .words = {"none", "x", "y", "both"}},
-        {.key = "slope",
-         .kind = Kind::real,
-         .help = "add a power law with this exponent, as a guide",
-         .range = {-20, 20}},
-        {.key = "baseline",
-         .kind = Kind::flag,
-         .help = "show the randomized baseline too",
-         .fallback = true}};
-  }();
-  return parameters;
-}
-
-}  // namespace netfray
+}  // namespace netfray::report

@@ -19,16 +19,16 @@ constexpr std::size_t kMostCritical = 10;
 struct Group {
   std::string network;
   std::string variant;
-  std::vector<Row> rows{};
+  std::vector<RowView> rows{};
 };
 
 // By network and strategy, in the table's order. Many files are pooled if they are in
 // named cohorts, or would not fit.
-std::vector<Group> groups_of(const Saved& saved, std::string_view table, std::string_view kind) {
+std::vector<Group> groups_of(const Saved& saved, const std::string& table, std::string_view kind) {
   const auto gather = [&](bool pooled) {
     std::vector<Group> groups;
     std::map<std::tuple<std::size_t, std::string, std::string>, std::size_t> places;
-    for (const Row& row : saved.rows(table)) {
+    for (const RowView& row : saved.rows(table)) {
       const SavedNetwork& network = saved.networks[row.network()];
       const bool joins = pooled && network.model.empty();
       const std::string label = !joins                   ? network.label()
@@ -50,7 +50,7 @@ std::vector<Group> groups_of(const Saved& saved, std::string_view table, std::st
   return many ? gather(true) : groups;
 }
 
-std::string summary(std::span<const Row> rows, const std::string& column) {
+std::string summary(std::span<const RowView> rows, const std::string& column) {
   const Moments all = moments(rows, column);
   if (all.count == 0) return "–";
   std::string text = with_spread(all.mean, all.sd());
@@ -164,7 +164,7 @@ Finding self_similarity(const Saved& saved) {
       {"network", "collapse score", "randomized", "ratio", "verdict"}};
   for (const auto& [network, variant, rows] : groups_of(saved, "self_similarity", "renormalize")) {
     std::map<std::string, std::size_t> votes;
-    for (const Row& row : rows)
+    for (const RowView& row : rows)
       ++votes[row.text("verdict").empty() ? "none: " + row.text("reason") : row.text("verdict")];
     std::string verdicts;
     for (const auto& [verdict, count] : votes)
@@ -179,7 +179,7 @@ Finding self_similarity(const Saved& saved) {
 
 std::vector<Finding> most_critical(const Saved& saved) {
   std::map<std::pair<std::size_t, std::string>, Finding> lists;
-  for (const Row& row : saved.rows("vulnerability")) {
+  for (const RowView& row : saved.rows("vulnerability")) {
     const std::pair key(row.network(), row.text("analysis"));
     if (row.real("realization") != 1 || (lists.size() == kMostCurves && !lists.contains(key)))
       continue;
@@ -220,8 +220,8 @@ std::string settings(const Values& values, std::span<const Parameter> with_defau
 // A sweep is one row.
 Finding networks_run(const Saved& saved) {
   Finding finding{.header = {"network", "from", "nodes", "edges", "realizations"}};
-  std::vector<std::vector<Row>> draws(saved.networks.size());
-  for (const Row& row : saved.rows("timings")) draws[row.network()].push_back(row);
+  std::vector<std::vector<RowView>> draws(saved.networks.size());
+  for (const RowView& row : saved.rows("timings")) draws[row.network()].push_back(row);
   for (std::size_t n = 0; n < saved.networks.size(); ++n) {
     const SavedNetwork& network = saved.networks[n];
     Values values = network.parameters;
@@ -244,7 +244,7 @@ Finding networks_run(const Saved& saved) {
     std::string origin = network.model.empty()
                              ? std::filesystem::path(network.file).filename().string()
                              : "the model " + network.model;
-    extend(origin, network.randomize ? "randomized" : "");
+    extend(origin, network.transformed);
     extend(origin, settings(values, {}), "; ");
     for (const std::string& note : network.notes) extend(origin, note, "; ");
     finding.rows.push_back({network.name, origin, one_size ? summary(draws[n], "nodes") : "swept",

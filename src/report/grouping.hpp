@@ -21,9 +21,9 @@ inline std::size_t place_in(List& list, const std::string& item) {
 class Grouping {
  public:
   /// `swept` is the parameter along x, if one is.
-  Grouping(const Saved& saved, const std::vector<Row>& rows, std::string_view swept) {
+  Grouping(const Saved& saved, const std::vector<RowView>& rows, std::string_view swept) {
     std::map<std::size_t, std::string> labels;
-    for (const Row& row : rows) {
+    for (const RowView& row : rows) {
       if (!labels.contains(row.network()))
         labels[row.network()] = saved.networks[row.network()].label(swept);
     }

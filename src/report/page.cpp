@@ -11,6 +11,9 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "netfray/error.hpp"
+#include "netfray/metrics.hpp"
+#include "netfray/models.hpp"
+#include "netfray/orders.hpp"
 #include "netfray/report.hpp"
 #include "report/charts.hpp"
 #include "report/findings.hpp"
@@ -25,43 +28,6 @@ using Data = kainjow::mustache::data;
 
 constexpr std::size_t kLongestUnbroken = 32;
 constexpr std::size_t kLongestCell = 1000;
-
-struct Citation {
-  std::string_view used;  // a column, model, strategy or table
-  std::string_view method;
-  std::string_view source;
-};
-
-constexpr Citation kCitations[] = {
-    {"global_efficiency", "Efficiency",
-     "V. Latora, M. Marchiori, Phys. Rev. Lett. 87, 198701 (2001)."},
-    {"attack", "Efficiency under failures and attacks",
-     "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
-    {"renormalize", "Degree thresholding",
-     "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 (2008). The collapse "
-     "score "
-     "is netfray's own."},
-    {"s1", "The S1 model",
-     "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 (2008)."},
-    {"s1", "Its hyperbolic form",
-     "D. Krioukov, F. Papadopoulos, M. Kitsak, A. Vahdat, M. Boguñá, Phys. Rev. E 82, 036106 "
-     "(2010)."},
-    {"ba", "The BA model", "A.-L. Barabási, R. Albert, Science 286, 509 (1999)."},
-    {"ke", "The KE model", "K. Klemm, V. M. Eguíluz, Phys. Rev. E 65, 057102 (2002)."},
-    {"er", "The ER model", "P. Erdős, A. Rényi, Publ. Math. Debrecen 6, 290 (1959)."},
-    {"ws", "The WS model", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998)."},
-    {"clustering", "Clustering", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998)."},
-    {"weighted_local_efficiency", "Weighted local efficiency",
-     "M. Rubinov, O. Sporns, NeuroImage 52, 1059 (2010)."},
-    {"robustness", "The robustness index R",
-     "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, PNAS 108, 3838 "
-     "(2011)."},
-    {"betweenness", "Betweenness", "U. Brandes, J. Math. Sociol. 25, 163 (2001)."},
-    {"collective_influence", "Collective influence",
-     "F. Morone, H. A. Makse, Nature 524, 65 (2015)."},
-    {"core_hd", "CoreHD", "L. Zdeborová, P. Zhang, H.-J. Zhou, Sci. Rep. 6, 37954 (2016)."},
-    {"vulnerability", "Vulnerability", "V. Latora, M. Marchiori, Phys. Rev. E 71, 015103 (2005)."},
-    {"path_length", "Many searches at once", "M. Then et al., Proc. VLDB Endow. 8, 449 (2014)."}};
 
 // An empty text is false, so that a section can be left out.
 Data object(std::initializer_list<std::pair<const char*, std::string_view>> texts) {
@@ -94,20 +60,25 @@ Data table(const Finding& finding) {
 }
 
 Data citations(const Saved& saved) {
-  std::set<std::string, std::less<>> used;
-  for (const SavedNetwork& network : saved.networks) used.insert(network.model);
-  for (const auto& [name, rows] : saved.tables) {
-    used.insert(name);
-    if (name != "degree_bins") used.insert(rows.columns.begin(), rows.columns.end());
+  Data data(Data::type::list);
+  std::set<std::string_view> cited;
+  const auto cite = [&](const Citation& citation) {
+    if (!citation.source.empty() && cited.insert(citation.method).second)
+      data.push_back(object({{"term", citation.method}, {"text", citation.source}}));
+  };
+  for (const Metric& metric : metrics()) {
+    for (const auto& [name, rows] : saved.tables) {
+      if (rows.find(metric.name)) cite(metric.citation);
+    }
   }
   for (const Values& analysis : saved.config.analyses) {
-    if (!analysis.contains("by")) continue;
-    for (const std::string& name : analysis.list("by"))
-      used.insert(name.starts_with("betweenness") ? "betweenness" : name);
+    std::ranges::for_each(find_named("kind", analysis.text("kind"), analysis_kinds()).citations,
+                          cite);
+    for (const std::string& name : analysis.contains("by") ? analysis.list("by") : List())
+      cite(find_strategy(name).citation);
   }
-  Data data(Data::type::list);
-  for (const auto& [key, method, source] : kCitations) {
-    if (used.contains(key)) data.push_back(object({{"term", method}, {"text", source}}));
+  for (const SavedNetwork& network : saved.networks) {
+    if (!network.model.empty()) std::ranges::for_each(find_model(network.model).citations, cite);
   }
   return data;
 }

@@ -75,8 +75,8 @@ Panel picture(const Table& nodes, const Table& edges, std::uint64_t seed) {
   std::vector<Link> links;
   std::vector<double> degree(nodes.rows.size());
   for (const Table::Row& cells : edges.rows) {
-    const double u = Row{&edges, &cells}.real("source_row").value_or(-1);
-    const double v = Row{&edges, &cells}.real("target_row").value_or(-1);
+    const double u = RowView{&edges, &cells}.real("source_row").value_or(-1);
+    const double v = RowView{&edges, &cells}.real("target_row").value_or(-1);
     if (std::min(u, v) < 0 || std::max(u, v) >= count)
       throw InputError("a file in networks/ is damaged; delete that folder");
     const Link& link = links.emplace_back(u, v);
@@ -85,7 +85,7 @@ Panel picture(const Table& nodes, const Table& edges, std::uint64_t seed) {
   }
   std::vector<Place> places;
   for (const Table::Row& cells : nodes.rows) {
-    const Row row{&nodes, &cells};
+    const RowView row{&nodes, &cells};
     if (const std::optional<double> theta = row.real("theta"))
       places.push_back(std::polar(std::max(row.real("radius").value_or(0), 0.0), *theta));
   }

@@ -5,22 +5,18 @@
 #include <set>
 
 #include "core/text.hpp"
-#include "netfray/metrics.hpp"
-#include "netfray/orders.hpp"
-#include "netfray/report.hpp"
 #include "report/findings.hpp"
 #include "report/wording.hpp"
 
-namespace netfray {
-namespace report {
+namespace netfray::report {
 namespace {
 
 constexpr double kClose = 0.03;  // of the published value, beyond its uncertainty and our spread
 
 // The maximum-likelihood estimate of Clauset, Shalizi and Newman (2009), in each realization.
-Moments tail_exponents(const std::vector<Row>& degrees, double least) {
+Moments tail_exponents(const std::vector<RowView>& degrees, double least) {
   std::map<std::optional<double>, std::pair<double, double>> tails;
-  for (const Row& row : degrees) {
+  for (const RowView& row : degrees) {
     const double degree = row.real("degree").value_or(0);
     if (degree < least) continue;
     auto& [nodes, logarithms] = tails[row.real("realization")];
@@ -39,8 +35,8 @@ Moments our_value(const Saved& saved, const Values& entry) {
                       : entry.contains("strategy")  ? "attack"
                       : entry.contains("threshold") ? "renormalize"
                                                     : "measure";
-  std::vector<Row> rows = saved.rows(table);
-  std::erase_if(rows, [&](const Row& row) {
+  std::vector<RowView> rows = saved.rows(table);
+  std::erase_if(rows, [&](const RowView& row) {
     const auto other = [&](const char* key) {
       return entry.contains(key) && !row.text(key).empty() &&
              row.text(key) != show(entry.at(key)) &&
@@ -50,7 +46,7 @@ Moments our_value(const Saved& saved, const Values& entry) {
            other("strategy") || other("fraction") || other("threshold");
   });
   std::set<List> sorts;
-  for (const Row& row : rows) {
+  for (const RowView& row : rows) {
     const SavedNetwork& network = saved.networks[row.network()];
     sorts.insert(
         {network.swept.empty() ? "" : network.label(), row.text("analysis"), row.text("fraction")});
@@ -127,49 +123,4 @@ Finding against_published(const Saved& saved, List& warnings) {
   return finding;
 }
 
-}  // namespace report
-
-std::span<const Parameter> published_parameters() {
-  static const std::vector<Parameter> parameters = [] {
-    std::vector<std::string_view> quantities = names_of(metrics());
-    quantities.insert(quantities.end(), {"nodes", "edges", "tail_exponent"});
-    return std::vector<Parameter>{
-        {.key = "network", .kind = Kind::text, .help = "the network's name", .required = true},
-        {.key = "metric",
-         .kind = Kind::word,
-         .help = "the quantity",
-         .required = true,
-         .words = quantities},
-        {.key = "value",
-         .kind = Kind::real,
-         .help = "as published",
-         .required = true,
-         .range = {-INFINITY}},
-        {.key = "uncertainty",
-         .kind = Kind::real,
-         .help = "the published error, or half a unit of the last digit",
-         .fallback = 0.0},
-        {.key = "bound",
-         .kind = Kind::word,
-         .help = "where only a bound was published",
-         .words = {"below", "above"}},
-        {.key = "strategy",
-         .kind = Kind::word,
-         .help = "of an attack",
-         .words = names_of(strategies())},
-        {.key = "fraction", .kind = Kind::real, .help = "that attack's step", .range = {0, 1}},
-        {.key = "threshold", .kind = Kind::real, .help = "a step of renormalize"},
-        {.key = "analysis",
-         .kind = Kind::text,
-         .help = "its name, where there are several of a kind"},
-        {.key = "k_min",
-         .kind = Kind::count,
-         .help = "for tail_exponent: the least degree of the tail",
-         .fallback = 10.0,
-         .range = {1}},
-        {.key = "note", .kind = Kind::text, .help = "where it was published, or a remark"}};
-  }();
-  return parameters;
-}
-
-}  // namespace netfray
+}  // namespace netfray::report

@@ -14,38 +14,29 @@
 #include "netfray/experiment.hpp"
 #include "netfray/report.hpp"
 #include "report/wording.hpp"
+#include "transforms/transform.hpp"
 
 namespace netfray::report {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kTablesShown[] = {
-    "measure",     "degrees",       "link_lengths",          "attack",
-    "robustness",  "rescaled",      "rescaled_randomized",   "self_similarity",
-    "renormalize", "vulnerability", "renormalize_randomized"};
-
-// Where a name such as 007 must stay as it is.
-constexpr std::string_view kNameColumns[] = {"network", "analysis", "node", "source", "target"};
-
-constexpr double kBinsToADoubling = 2.5;
-constexpr double kFewestNodesRescaled = 100;
-
 struct CsvReader {
+  List texts;  // the columns where a name such as 007 must stay as it is
   Table table{};
   Table::Row row{};
 
   static void on_field(void* bytes, std::size_t size, void* reader) {
-    auto& [table, row] = *static_cast<CsvReader*>(reader);
+    auto& [texts, table, row] = *static_cast<CsvReader*>(reader);
     const std::string_view text(static_cast<const char*>(bytes), size);
     const bool is_name = row.size() >= table.columns.size() ||
-                         std::ranges::count(kNameColumns, table.columns[row.size()]) > 0;
+                         std::ranges::count(texts, table.columns[row.size()]) > 0;
     const std::optional<double> real = is_name ? std::nullopt : parse_number(text);
     row.push_back(real ? Cell(*real) : text.empty() ? Cell() : Cell(std::string(unguarded(text))));
   }
 
   static void on_row(int /*terminator*/, void* reader) {
-    auto& [table, row] = *static_cast<CsvReader*>(reader);
+    auto& [texts, table, row] = *static_cast<CsvReader*>(reader);
     if (table.columns.empty()) {
       std::ranges::transform(row, std::back_inserter(table.columns), to_text);
     } else {
@@ -72,8 +63,9 @@ SavedNetwork network_of(const Json& json, const std::set<std::string>& entry_nam
                        .file = json.value("file", ""),
                        .parameters = values_of(json.at("parameters")),
                        .notes = json.value("notes", List()),
-                       .randomize = json.at("randomize"),
                        .realizations = json.at("realizations")};
+  for (const Transform* transform : transforms_in(values_of(json)))
+    extend(network.transformed, transform->label);
   for (const auto& [column, value] : json.at("swept").items()) {
     const std::string key = column.starts_with("model_") ? column.substr(6) : column;
     if (network.parameters.contains(key)) network.swept.push_back(key);
@@ -105,7 +97,7 @@ void index_networks(Table& table, const Json& networks) {
   std::map<List, std::int64_t> met;
   for (Table::Row& cells : table.rows) {
     List key{to_text(cells.front())};
-    for (const std::string& column : swept) key.push_back(Row{&table, &cells}.text(column));
+    for (const std::string& column : swept) key.push_back(RowView{&table, &cells}.text(column));
     const auto [place, is_new] = met.try_emplace(key);
     if (is_new) {
       key.front() = Json::parse(pretty(key.front()));
@@ -143,79 +135,6 @@ Table timings(const Json& units, std::vector<SavedNetwork>& networks) {
   }
   for (auto& [draw, row] : draws) table.rows.push_back(std::move(row));
   return table;
-}
-
-// The cells that tell one run of an analysis from another.
-Table::Row whose(const Row& row) {
-  return {row.cells->front(), row.real("realization").value_or(1), row.text("analysis")};
-}
-
-// An empty bin is a probability of 0, and counts as that in the mean over realizations.
-Table degree_bins(const std::vector<Row>& degrees) {
-  struct Bin {
-    double probability = 0;
-    double nodes = 0;
-    double clustering = 0;  // NaN where it was not computed
-    double neighbour_degree = 0;
-  };
-  std::vector<double> starts{1};
-  std::map<Table::Row, std::vector<Bin>> histograms;
-  for (const Row& row : degrees) {
-    const double degree = row.real("degree").value_or(0);
-    if (degree < 1) continue;
-    while (starts.back() <= degree)
-      starts.push_back(
-          std::max(starts.back() + 1, std::floor(starts.back() * std::exp2(1 / kBinsToADoubling))));
-    const std::size_t place = std::ranges::upper_bound(starts, degree) - starts.begin() - 1;
-    std::vector<Bin>& bins = histograms[whose(row)];
-    bins.resize(std::max(bins.size(), place + 1));
-    const double nodes = row.real("count").value_or(0);
-    bins[place].probability += row.real("probability").value_or(0);
-    bins[place].nodes += nodes;
-    bins[place].clustering += nodes * row.real("clustering").value_or(NAN);
-    bins[place].neighbour_degree += nodes * row.real("neighbour_degree").value_or(NAN);
-  }
-  const auto defined = [](double value) { return std::isnan(value) ? Cell() : Cell(value); };
-  Table table{{"network", "realization", "analysis", "degree", "probability", "clustering",
-               "neighbour_degree"}};
-  for (auto& [owner, bins] : histograms) {
-    bins.resize(starts.size() - 1);
-    for (std::size_t b = 0; b < bins.size(); ++b) {
-      Table::Row& row = table.rows.emplace_back(owner);
-      row.insert(row.end(), {std::sqrt(starts[b] * (starts[b + 1] - 1)),
-                             bins[b].probability / (starts[b + 1] - starts[b]),
-                             defined(bins[b].clustering / bins[b].nodes),
-                             defined(bins[b].neighbour_degree / bins[b].nodes)});
-    }
-  }
-  return table;
-}
-
-void add_link_densities(Table& table) {
-  for (Table::Row& cells : table.rows) {
-    const Row row{&table, &cells};
-    const double from = row.real("from").value_or(0);
-    const double to = row.real("to").value_or(0);
-    const double links = row.real("links").value_or(0);
-    const double expected = row.real("links_expected").value_or(0);
-    cells.insert(cells.end(), {std::sqrt(from * to), links / (to - from), expected / (to - from)});
-  }
-  table.columns.insert(table.columns.end(), {"length", "link_density", "link_density_theory"});
-}
-
-// A level with few nodes is only noise in a rescaled curve. The first stays, whatever its size.
-void drop_small_levels(Table& table) {
-  std::map<Table::Row, std::map<double, double>> nodes;
-  for (const Table::Row& cells : table.rows) {
-    const Row row{&table, &cells};
-    nodes[whose(row)][row.real("threshold").value_or(0)] += row.real("count").value_or(0);
-  }
-  std::erase_if(table.rows, [&](const Table::Row& cells) {
-    const Row row{&table, &cells};
-    const std::map<double, double>& levels = nodes.at(whose(row));
-    const auto level = levels.find(row.real("threshold").value_or(0));
-    return level != levels.begin() && level->second < kFewestNodesRescaled;
-  });
 }
 
 Config config_of(const Json& json) {
@@ -257,16 +176,16 @@ Saved read_folder(const fs::path& folder) {
     saved.networks.push_back(network_of(network, entry_names));
 
   const List files = manifest.value("tables", List());
-  for (const std::string_view name : kTablesShown) {
-    const std::string file = std::string(name) + ".csv";
-    if (std::ranges::count(files, file) == 0) continue;
-    Table& table = saved.tables[std::string(name)] = read_table(folder / file);
-    index_networks(table, manifest.at("networks"));
-    if (name == "link_lengths") add_link_densities(table);
-    if (name.starts_with("rescaled")) drop_small_levels(table);
+  for (const AnalysisKind& kind : analysis_kinds()) {
+    for (const TableSchema& schema : kind.tables) {
+      const std::string file = schema.name + ".csv";
+      if (!schema.in_report || std::ranges::count(files, file) == 0) continue;
+      Table& table = saved.tables[schema.name] = read_table(folder / file, schema.texts);
+      index_networks(table, manifest.at("networks"));
+      if (schema.as_plotted != nullptr) saved.plotted[schema.name] = schema.as_plotted(table);
+    }
   }
   saved.tables["timings"] = timings(manifest.at("timings").at("units"), saved.networks);
-  saved.tables["degree_bins"] = degree_bins(saved.rows("degrees"));
   return saved;
 }
 
@@ -283,32 +202,22 @@ std::string SavedNetwork::label(std::string_view but_for) const {
   return text;
 }
 
-std::optional<double> Row::real(std::string_view column) const {
-  const std::optional<std::size_t> place = table->find(column);
-  return place ? number((*cells)[*place]) : std::nullopt;
+std::vector<RowView> Saved::rows(const std::string& table) const {
+  return tables.contains(table) ? rows_of(tables.at(table)) : std::vector<RowView>();
 }
 
-std::string Row::text(std::string_view column) const {
-  const std::optional<std::size_t> place = table->find(column);
-  return place ? to_text((*cells)[*place]) : "";
+std::string Saved::label_of(const Values& analysis) const {
+  if (analysis.contains("name")) return analysis.text("name");
+  const std::string& kind = analysis.text("kind");
+  return fmt::format("{} {}", kind,
+                     std::count_if(config.analyses.data(), &analysis + 1,
+                                   [&](const Values& other) { return other.is("kind", kind); }));
 }
 
-std::vector<Row> Saved::rows(std::string_view table) const {
-  std::vector<Row> all;
-  if (const auto found = tables.find(table); found != tables.end()) {
-    for (const Table::Row& cells : found->second.rows) all.push_back({&found->second, &cells});
-  }
-  return all;
-}
-
-const Values& Saved::analysis(std::string_view kind, const Row& row) const {
+const Values& Saved::analysis(std::string_view kind, const RowView& row) const {
   const std::string label = row.text("analysis");
-  int number = 0;
   for (const Values& values : config.analyses) {
-    if (!values.is("kind", kind)) continue;
-    const std::string unnamed = fmt::format("{} {}", kind, ++number);
-    if (label.empty() || label == (values.contains("name") ? values.text("name") : unnamed))
-      return values;
+    if (values.is("kind", kind) && (label.empty() || label == label_of(values))) return values;
   }
   throw InputError(fmt::format("{}: a table has the analysis {}, but the manifest does not",
                                folder.string(), in_quotes(label)));
@@ -332,9 +241,10 @@ Saved read_saved(const fs::path& folder) {
   }
 }
 
-Table read_table(const fs::path& file) {
+Table read_table(const fs::path& file, List texts) {
+  texts.insert(texts.end(), {"network", "analysis"});
   const std::string bytes = read_file(file);
-  CsvReader reader;
+  CsvReader reader{std::move(texts)};
   csv_parser parser{};
   csv_init(&parser, 0);
   csv_parse(&parser, bytes.data(), bytes.size(), CsvReader::on_field, CsvReader::on_row, &reader);

@@ -9,7 +9,7 @@
 
 #include "core/moments.hpp"
 #include "netfray/config.hpp"
-#include "netfray/table.hpp"
+#include "results/row_view.hpp"
 
 namespace netfray::report {
 
@@ -22,7 +22,7 @@ struct SavedNetwork {
   Values parameters{};
   List swept{};  ///< keys of the parameters
   List notes{};
-  bool randomize = false;
+  std::string transformed{};  ///< "randomized"
   std::int64_t realizations = 1;
 
   bool sweeps(std::string_view key) const;
@@ -30,16 +30,6 @@ struct SavedNetwork {
 
   /// Its name and swept values, but for the one with this key.
   std::string label(std::string_view but_for = {}) const;
-};
-
-/// A row of a saved table.
-struct Row {
-  const Table* table;
-  const Table::Row* cells;
-
-  std::size_t network() const { return std::get<std::int64_t>(cells->front()); }
-  std::optional<double> real(std::string_view column) const;
-  std::string text(std::string_view column) const;  ///< empty if there is no such column
 };
 
 struct Saved {
@@ -55,28 +45,31 @@ struct Saved {
   Pairs inputs{};  ///< files and their hashes
 
   /// In each, the first column is an index into `networks`. Beside the saved ones, "timings" has
-  /// the nodes, edges, seconds and peak_memory of each realization, and "degree_bins" has "degrees"
-  /// in logarithmic bins. "link_lengths" gains length, link_density and link_density_theory.
-  std::map<std::string, Table, std::less<>> tables{};
+  /// the nodes, edges, seconds and peak_memory of each realization.
+  std::map<std::string, Table> tables{};
+  std::map<std::string, Table> plotted{};  ///< those that are drawn in another form
 
-  std::vector<Row> rows(std::string_view table) const;
+  std::vector<RowView> rows(const std::string& table) const;
+
+  /// What the column "analysis" calls one of the config's, where there are several of its kind.
+  std::string label_of(const Values& analysis) const;
 
   /// The analysis of this kind that a row came from.
-  const Values& analysis(std::string_view kind, const Row& row) const;
+  const Values& analysis(std::string_view kind, const RowView& row) const;
 };
 
 /// Throws InputError.
 Saved read_saved(const std::filesystem::path& folder);
 
 /// One of netfray's own CSV files. Throws InputError.
-Table read_table(const std::filesystem::path& file);
+Table read_table(const std::filesystem::path& file, List texts = {});
 
 /// A number as people write it, or a list's items with commas.
 std::string show(const Value& value);
 
-inline Moments moments(std::span<const Row> rows, std::string_view column) {
+inline Moments moments(std::span<const RowView> rows, std::string_view column) {
   Moments all;
-  for (const Row& row : rows) all.add(row.real(column));
+  for (const RowView& row : rows) all.add(row.real(column));
   return all;
 }
 

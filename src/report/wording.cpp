@@ -6,34 +6,14 @@
 #include <bit>
 #include <cmath>
 
+#include "netfray/metrics.hpp"
+#include "netfray/orders.hpp"
+
 namespace netfray::report {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> kWords[] = {
-    {"alpha", "α"},
-    {"beta", "β"},
-    {"gamma", "γ"},
-    {"mu", "μ"},
-    {"clustering_degree_ge2", "clustering (k ≥ 2)"},
-    {"core_hd", "CoreHD"},
-    {"cumulative", "cumulative distribution"},
-    {"degree", "degree k"},
-    {"degree_initial", "initial degree"},
-    {"degree_recalculated", "recalculated degree"},
-    {"betweenness_initial", "initial betweenness"},
-    {"betweenness_recalculated", "recalculated betweenness"},
-    {"strength_initial", "initial strength"},
-    {"efficiency_greedy", "greedy efficiency"},
-    {"giant_fraction", "largest component / N"},
-    {"giant_nodes", "largest component"},
-    {"global_efficiency_original_n", "global efficiency (original N)"},
-    {"length", "length on the circle"},
-    {"link_density", "links per unit of length"},
-    {"max_degree", "highest degree"},
-    {"nodes_degree_ge2", "nodes with k ≥ 2"},
-    {"order", "given order"},
-    {"probability", "P(k)"},
-    {"z", "rescaled degree z"}};
+    {"alpha", "α"}, {"beta", "β"}, {"gamma", "γ"}, {"mu", "μ"}};
 
 bool continues(char byte) { return (byte & 0xC0) == 0x80; }
 
@@ -93,6 +73,12 @@ std::string shortened(std::string_view text, std::size_t longest) {
 std::string in_words(std::string_view key) {
   for (const auto& [known, words] : kWords) {
     if (known == key) return std::string(words);
+  }
+  for (const Metric& metric : metrics()) {
+    if (metric.name == key && !metric.label.empty()) return std::string(metric.label);
+  }
+  for (const Strategy& strategy : strategies()) {
+    if (strategy.name == key && !strategy.label.empty()) return strategy.label;
   }
   std::string words(key);
   std::ranges::replace(words, '_', ' ');

@@ -26,8 +26,9 @@ Record decode(std::string_view bytes) {
   const Json json = Json::from_cbor(bytes);
   Record record{{.files = json.at("files"), .notes = json.at("notes")}, json.at("log")};
   for (const Json& saved : json.at("tables")) {
-    ResultRows& rows =
-        record.output.tables.emplace_back(ResultRows{saved.at("name"), {saved.at("columns")}});
+    ResultRows& rows = record.output.tables.emplace_back();
+    rows.name = saved.at("name");
+    rows.table.columns = saved.at("columns");
     if (!saved.at("keys").is_null()) rows.keys = saved.at("keys").get<List>();
     Table& table = rows.table;
     for (const Json& cell : saved.at("cells")) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "analyses/analysis.hpp"
+#include "results/output.hpp"
 
 namespace netfray {
 
