@@ -15,14 +15,8 @@
 #include <system_error>
 #include <utility>
 
-#include "core/json.hpp"
-#include "cpu/counts.hpp"
-#include "experiment/resources.hpp"
-#include "netfray/betweenness.hpp"
-#include "netfray/error.hpp"
-#include "netfray/experiment.hpp"
-#include "netfray/io.hpp"
 #include "netfray/metrics.hpp"
+#include "netfray/netfray.hpp"
 #include "netfray/report.hpp"
 #include "netfray/s1.hpp"
 
@@ -150,45 +144,30 @@ nb::tuple draw(const Config& config, const std::optional<Path>& out,
   const std::vector<Edge>& edges = network.graph.edges;
   return nb::make_tuple(network.graph.nodes, texts(network.names),
                         nb::bytes(edges.data(), edges.size() * sizeof(Edge)),
-                        text(pretty(as_json(network.facts))));
+                        text(to_json(network.facts)));
 }
 
-const Graph& graph_in(const Config& config) {
+const Network& network_in(const Config& config) {
   const std::shared_ptr<const Network>& network = config.networks.at(0).network;
   if (!network) throw std::invalid_argument("the config has no network in memory");
-  return network->graph;
+  return *network;
 }
 
 std::vector<double> node_betweenness(const Config& config, const nb::callable& watch) {
-  const Graph& graph = graph_in(config);
   std::vector<double> scores;
   supervise(config, watch, [&](RunOptions& options) {
-    Plan plan = make_plan(config, false);
-    Cost cost{.seconds = betweenness_cpu_seconds(graph.nodes, graph.edges.size())};
-    cost.by_work[Work::betweenness] = cost.seconds;
-    plan.units = {{.task = std::make_shared<Task>(Task{.name = "betweenness", .cost = cost})}};
-    Resources resources = choose_resources(plan, *options.workers, {});
-    scores =
-        with_fallback(resources, options, [&] { return betweenness(resources.backend, graph); });
+    const std::string backend = resolve(setting_parameters(), config.settings).text("backend");
+    scores = node_scores(network_in(config), "betweenness", {.backend = backend, .run = options});
   });
   return scores;
 }
 
-// The degree and the triangles of each node. count() would add all distances to a request for
-// per-node values; the CPU's own does only what it is asked.
 nb::tuple node_triangles(const Config& config, const nb::callable& watch) {
-  const Job job{.graph = &graph_in(config)};
-  std::vector<Count> degree;
-  std::vector<Count> triangles;
-  supervise(config, watch, [&](RunOptions& options) {
-    const auto counts = cpu::count(*options.workers, {&job, 1},
-                                   {.degrees = true, .triangles = true, .per_node = true});
-    for (const NodeCounts& node : counts[0][0].per_node) {
-      degree.push_back(node.degree);
-      triangles.push_back(node.triangles);
-    }
-  });
-  return nb::make_tuple(degree, triangles);
+  const Graph& graph = network_in(config).graph;
+  std::vector<Count> at_node;
+  supervise(config, watch,
+            [&](RunOptions& options) { at_node = triangles(graph, *options.workers); });
+  return nb::make_tuple(degrees(graph), at_node);
 }
 
 std::vector<std::string_view> keys(std::string_view section) {

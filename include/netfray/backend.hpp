@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "netfray/graph.hpp"
@@ -66,6 +67,24 @@ Count free_gpu_memory(int gpu);
 /// While the lease lives, memory that one call frees is kept for the next, and other netfray
 /// processes leave this one a share of the GPU. Without one, each call gives all its memory back.
 std::shared_ptr<const void> lease_gpu(int gpu);
+
+inline constexpr std::pair<Work, std::string_view> kWorkNames[] = {
+    {Work::distances, "distances"},
+    {Work::triangles, "triangles"},
+    {Work::betweenness, "betweenness"},
+    {Work::weighted, "weighted"},
+    {Work::sampling, "sampling"}};
+
+/// A rate is the estimated seconds of work that are done in one real second.
+struct Timings {
+  double start_seconds = 0;  ///< of the GPU, with its self-check
+  ByWork thread_rate{};
+  ByWork gpu_rate{};
+};
+
+/// Takes about a second, on a GPU that has been started. Stores them for later runs, unless another
+/// process was using the GPU. Throws GpuFault.
+Timings take_timings(const Gpu& gpu, const Workers& workers);
 
 /// The least memory that a piece of work needs, in bytes.
 struct MemoryNeed {

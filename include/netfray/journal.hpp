@@ -17,4 +17,7 @@ struct Journal {
   std::function<std::string(const Make&)> entry = [](const Make& make) { return make(); };
 };
 
+/// For showing progress: "40 s", "12 min", "3.5 h" or "20 days".
+std::string duration_text(double seconds);
+
 }  // namespace netfray

@@ -25,6 +25,9 @@ struct Table {
 
   std::optional<std::size_t> find(std::string_view column) const;
 
+  /// Throws InputError, naming the nearest column.
+  std::vector<Cell> column(std::string_view name) const;
+
   /// Adds the other's rows, matching columns by name. A column that only one has is undefined in
   /// the other's rows.
   void append(const Table& other);
@@ -39,5 +42,8 @@ std::string csv_field(std::string_view text);
 std::string_view unguarded(std::string_view field);
 
 std::string to_csv(const Table& table);
+
+/// An array with an object for each row.
+std::string to_json(const Table& table);
 
 }  // namespace netfray

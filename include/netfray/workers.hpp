@@ -3,8 +3,11 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <string>
 
 namespace netfray {
+
+std::string processor_name();
 
 /// The cores that this process may use.
 unsigned available_threads();

@@ -23,6 +23,16 @@ double seconds_on_cpu(const Workers& workers, const GpuDemand& demand) {
   return demand.seconds.sum() / workers.threads();
 }
 
+// Rounded down to powers of two, so that timings taken again usually cut saved work alike.
+ByWork speedups(const Timings& timings, unsigned threads) {
+  ByWork speedup;
+  for (const auto& [work, name] : kWorkNames) {
+    const double exact = timings.gpu_rate[work] / (timings.thread_rate[work] * threads);
+    speedup[work] = std::ldexp(1.0, std::ilogb(exact));
+  }
+  return speedup;
+}
+
 double seconds_saved(const Timings& timings, const Workers& workers, const GpuDemand& demand) {
   const ByWork speedup = speedups(timings, workers.threads());
   double saved = 0;
@@ -39,9 +49,9 @@ bool repays_start(const Timings& timings, const Workers& workers, const GpuDeman
 }
 
 // Ranks take the cards in turn. Any other process starts with those that netfray uses least.
-std::vector<Gpu> by_preference(std::vector<Gpu> gpus, const GpuDemand& demand) {
-  std::ranges::rotate(gpus, gpus.begin() + demand.local_rank % std::ssize(gpus));
-  if (demand.local_ranks > 1) return gpus;
+std::vector<Gpu> by_preference(std::vector<Gpu> gpus, const Team& team) {
+  std::ranges::rotate(gpus, gpus.begin() + team.local_rank % std::ssize(gpus));
+  if (team.local_size > 1) return gpus;
   std::map<int, unsigned> users;
   for (const Gpu& gpu : gpus) users[gpu.number] = other_gpu_users(gpu.number);
   std::ranges::stable_sort(gpus, {}, [&](const Gpu& gpu) { return users[gpu.number]; });
@@ -83,18 +93,9 @@ GpuChoice try_gpu(const Gpu& gpu, const Workers& workers, const GpuDemand& deman
 
 }  // namespace
 
-ByWork speedups(const Timings& timings, unsigned threads) {
-  ByWork speedup;
-  for (const auto& [work, name] : kWorkNames) {
-    const double exact = timings.gpu_rate[work] / (timings.thread_rate[work] * threads);
-    speedup[work] = std::ldexp(1.0, std::ilogb(exact));
-  }
-  return speedup;
-}
-
 // Only a card that has been started tells its free memory, so the search ends at the first that is
 // at least half empty.
-GpuChoice choose_gpu(const Workers& workers, const GpuDemand& demand) {
+GpuChoice choose_gpu(const Workers& workers, const GpuDemand& demand, const Team& team) {
   if (!demand.required && seconds_on_cpu(workers, demand) < kWorthTiming &&
       std::ranges::none_of(stored_timings(), [&](const Timings& timings) {
         return repays_start(timings, workers, demand);
@@ -104,7 +105,7 @@ GpuChoice choose_gpu(const Workers& workers, const GpuDemand& demand) {
   if (survey.gpus.empty())
     return {.backend = {workers}, .why_none = "no usable GPU: " + survey.why_none};
   std::optional<GpuChoice> best;
-  for (const Gpu& gpu : by_preference(survey.gpus, demand)) {
+  for (const Gpu& gpu : by_preference(survey.gpus, team)) {
     GpuChoice choice = try_gpu(gpu, workers, demand);
     if (choice.free_bytes >= gpu.memory / 2) return choice;
     if (!best || choice.free_bytes > best->free_bytes) best = std::move(choice);

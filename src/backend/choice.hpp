@@ -6,6 +6,7 @@
 #include <string>
 
 #include "backend/timings.hpp"
+#include "netfray/team.hpp"
 
 namespace netfray {
 
@@ -15,8 +16,6 @@ struct GpuDemand {
   ByWork seconds{};  ///< estimated for one thread
   /// Why the job does not fit in so many bytes of the GPU; empty if it does.
   std::function<std::string(const Backend&, Count)> misfit = [](auto&&...) { return ""; };
-  unsigned local_rank = 0;  ///< ranks on one machine spread over its cards
-  unsigned local_ranks = 1;
 };
 
 struct GpuChoice {
@@ -26,9 +25,6 @@ struct GpuChoice {
   std::string why_none{};
 };
 
-GpuChoice choose_gpu(const Workers& workers, const GpuDemand& demand);
-
-/// Rounded down to powers of two, so that timings taken again usually cut saved work alike.
-ByWork speedups(const Timings& timings, unsigned threads);
+GpuChoice choose_gpu(const Workers& workers, const GpuDemand& demand, const Team& team = {});
 
 }  // namespace netfray

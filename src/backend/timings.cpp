@@ -9,7 +9,6 @@
 #include "backend/trial_graphs.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "core/machine.hpp"
 #include "core/stopwatch.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/counts.hpp"

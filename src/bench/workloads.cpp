@@ -7,7 +7,7 @@
 #include "netfray/s1.hpp"
 #include "netfray/vulnerability.hpp"
 
-namespace netfray::cli {
+namespace netfray {
 namespace {
 
 constexpr double kEnsembleSize = 200;
@@ -127,4 +127,4 @@ constexpr Workload kWorkloads[] = {
 
 std::span<const Workload> workloads() { return kWorkloads; }
 
-}  // namespace netfray::cli
+}  // namespace netfray

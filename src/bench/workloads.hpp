@@ -11,7 +11,7 @@
 #include "netfray/counts.hpp"
 #include "netfray/experiment.hpp"
 
-namespace netfray::cli {
+namespace netfray {
 
 using Answer = std::variant<Graph, std::vector<std::vector<StepCounts>>, std::vector<double>,
                             std::vector<Node>, decltype(Results::tables)>;
@@ -30,4 +30,4 @@ struct Workload {
 
 std::span<const Workload> workloads();
 
-}  // namespace netfray::cli
+}  // namespace netfray

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 
-#include "analyses/analysis.hpp"
 #include "cli/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/terminal.hpp"
-#include "core/files.hpp"
-#include "core/json.hpp"
 #include "netfray/io.hpp"
 
 namespace netfray::cli {
@@ -22,7 +20,8 @@ Config config_of(std::string_view kind, const Call& call) {
   if (analysis.contains("per_node")) analysis["per_node"] = true;
   for (const std::string& file : call.arguments) {
     Values network = only(read_parameters(), call.options);
-    network.insert({{"file", file}, {"randomize", call.options.flag("randomize")}});
+    network.merge(only(transform_parameters(), call.options));
+    network["file"] = file;
     config.networks.push_back({network});
   }
   return config;
@@ -47,19 +46,17 @@ Json results_json(const Results& results) {
   if (const auto measured = results.tables.find("measure");
       measured != results.tables.end() && networks.size() == 1) {
     const Table& table = measured->second;
-    json = as_json(table, table.rows.front());
+    json = json_of(table).front();
     json.erase("realization");
-    const Table& summary = results.tables.at("measure_summary");
+    const Json summary = json_of(results.tables.at("measure_summary")).front();
     for (const std::string& column : table.rows.size() > 1 ? table.columns : List()) {
-      const auto mean = summary.find(column + "_mean");
-      if (!mean) continue;
-      const Table::Row& row = summary.rows.front();
+      if (!summary.contains(column + "_mean")) continue;
       if (column.ends_with("_low") || column.ends_with("_high")) {
         json.erase(column);  // each realization has its own
         continue;
       }
-      if (row[*mean + 1] != Cell(0.0)) json[column] = as_json(row[*mean]);
-      json[column + "_sd"] = as_json(row[*mean + 1]);
+      if (summary.at(column + "_sd") != 0) json[column] = summary.at(column + "_mean");
+      json[column + "_sd"] = summary.at(column + "_sd");
     }
   }
   if (networks.size() == 1) {
@@ -69,9 +66,7 @@ Json results_json(const Results& results) {
   }
   json["backend"] = manifest.at("hardware").at("backend");
   for (const auto& [name, table] : results.tables) {
-    if (name == "per_node") continue;
-    Json& rows = json[name] = Json::array();
-    for (const Table::Row& row : table.rows) rows.push_back(as_json(table, row));
+    if (name != "per_node") json[name] = json_of(table);
   }
   return json;
 }
@@ -106,8 +101,8 @@ void tell_findings(const Results& results, std::string_view name) {
   }
 }
 
-void analyze(std::string_view kind, const Call& call) {
-  const Config config = config_of(kind, call);
+void run_analysis(const AnalysisKind& kind, const Call& call) {
+  const Config config = config_of(kind.name, call);
   RunOptions options = interactive(config, call.team);
   if (call.options.contains("out")) options.out = call.options.text("out");
   const bool per_node = call.options.contains("per_node");
@@ -118,60 +113,52 @@ void analyze(std::string_view kind, const Call& call) {
   if (call.team.rank != 0) return;
 
   if (per_node)
-    write_file(call.options.text("per_node"),
-               to_csv(plain(results.tables.at("per_node"), results)));
+    write_table(plain(results.tables.at("per_node"), results), call.options.text("per_node"));
   if (call.options.flag("json")) {
-    print(pretty(results_json(results)));
-  } else if (kind == "measure") {
+    print(indented(results_json(results)));
+  } else if (kind.name == "measure") {
     print(measurements_text(results));
   } else {
-    const Table& table = results.tables.find(kind)->second;
-    print(to_csv(kind == "vulnerability" ? plain(table, results) : table));
-    tell_findings(results, "robustness_summary");
-    tell_findings(results, "self_similarity_summary");
+    const Table& table = results.tables.at(kind.tables.front().name);
+    print(to_csv(kind.tables.front().summarized ? table : plain(table, results)));
+    for (const TableSchema& schema : kind.tables) {
+      if (schema.headline) tell_findings(results, schema.name + "_summary");
+    }
   }
   if (options.out) tell(conclude(config, options));
 }
 
-Command analysis_command(std::string_view kind, std::string help, std::string example) {
+Command analysis_command(const AnalysisKind& kind) {
   std::vector<Parameter> output{json_option(),
                                 {.key = "out",
                                  .kind = Kind::path,
                                  .help = "also save all tables and a report in this folder"}};
-  if (kind == "measure")
+  if (kind.name == "measure")
     output.push_back({.key = "per_node",
                       .kind = Kind::path,
                       .help = "write each node's own values to this CSV file"});
   std::vector<Parameter> reading(read_parameters().begin(), read_parameters().end());
-  std::ranges::copy(with_keys(network_parameters(), {"randomize"}), std::back_inserter(reading));
-  return {.name = std::string(kind),
-          .help = std::move(help),
-          .example = std::move(example),
+  std::ranges::copy(transform_parameters(), std::back_inserter(reading));
+  return {.name = std::string(kind.name),
+          .help = fmt::format("Print {}", kind.help),
+          .example = fmt::format("netfray {} edges.csv {}", kind.name, kind.example),
           .argument = "FILE",
           .argument_help = "a network, or several; - is standard input",
           .arguments = Arity::some,
-          .groups = {{"Analysis", without_keys(analysis_parameters(kind),
-                                               {"kind", "name", "networks", "per_node"})},
+          .groups = {{"Analysis",
+                      without_keys(kind.parameters, {"kind", "name", "networks", "per_node"})},
                      {"Network", reading},
                      {"Output", output},
                      {"Settings", without_keys(setting_parameters(), {"name", "description"})}},
-          .run = std::bind_front(analyze, kind)};
+          .run = std::bind_front(run_analysis, std::cref(kind))};
 }
 
 }  // namespace
 
 std::vector<Command> analysis_commands() {
-  return {
-      analysis_command("measure", "Print a network's metrics", "netfray measure edges.csv --json"),
-      analysis_command("attack", "Print a removal curve as CSV",
-                       "netfray attack edges.csv --by degree_recalculated --fractions 0,0.01,0.05"),
-      analysis_command(
-          "renormalize",
-          "Print one CSV row for each degree threshold, and a verdict on self-similarity",
-          "netfray renormalize edges.csv --thresholds 0,2,5"),
-      analysis_command("vulnerability",
-                       "Rank nodes, or links, by the efficiency lost with each, as CSV",
-                       "netfray vulnerability edges.csv --remove links")};
+  std::vector<Command> commands;
+  std::ranges::transform(analysis_kinds(), std::back_inserter(commands), analysis_command);
+  return commands;
 }
 
 }  // namespace netfray::cli

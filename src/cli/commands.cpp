@@ -7,8 +7,6 @@
 #include <csignal>
 
 #include "cli/terminal.hpp"
-#include "core/files.hpp"
-#include "experiment/sources.hpp"
 #include "netfray/error.hpp"
 
 namespace netfray::cli {

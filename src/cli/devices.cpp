@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include "backend/timings.hpp"
 #include "cli/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/terminal.hpp"
-#include "core/json.hpp"
-#include "core/machine.hpp"
 #include "netfray/counts.hpp"
 #include "netfray/error.hpp"
 
@@ -57,7 +55,7 @@ void list_devices(const Call& call) {
     table.rows.push_back({"gpu", "none", survey.why_none});
     json["why_no_gpu"] = survey.why_none;
   }
-  print(call.options.flag("json") ? pretty(json) : aligned(table));
+  print(call.options.flag("json") ? indented(json) : aligned(table));
   if (checking && survey.gpus.empty()) throw GpuFault("there is no GPU to check");
   if (!passed) throw GpuFault("a GPU failed its check, so the back end auto will not use it");
 }

@@ -5,9 +5,9 @@
 #include <csignal>
 
 #include "cli/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/ranks.hpp"
 #include "cli/terminal.hpp"
-#include "core/json.hpp"
 #include "netfray/error.hpp"
 
 namespace netfray::cli {
@@ -39,8 +39,8 @@ std::string option_help(const Parameter& parameter) {
   const bool numeric = parameter.kind == Kind::count || parameter.kind == Kind::real;
   if (numeric || !parameter.words.empty()) help += "; " + describe(parameter);
   if (parameter.fallback && parameter.kind != Kind::flag) {
-    const Json value = as_json(Values{{"", *parameter.fallback}}).front();
-    help += fmt::format(" [{}]", value.is_string() ? value.get<std::string>() : value.dump());
+    const Json value = json_of(Values{{"", *parameter.fallback}}).front();
+    help += fmt::format(" [{}]", plain_text(value));
   }
   return wrapped(help);
 }

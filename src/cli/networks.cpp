@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/json.hpp"
 #include "cli/terminal.hpp"
-#include "core/json.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/models.hpp"
@@ -42,13 +42,14 @@ void generate_network(const Model& model, const Call& call) {
     const auto place = [](const std::string& name) {
       return std::filesystem::weakly_canonical(std::filesystem::absolute(name));
     };
-    if (call.options.flag("randomize") || place(file) == place(out))
+    if (!only(transform_parameters(), call.options).empty() || place(file) == place(out))
       throw InputError(
           "--coordinates-out needs a file of its own, and a network that is not randomized");
   }
 
   Values entry = only(model.parameters, call.options);
-  entry.insert({{"model", std::string(model.name)}, {"randomize", call.options.flag("randomize")}});
+  entry.merge(only(transform_parameters(), call.options));
+  entry["model"] = std::string(model.name);
   const Config config{.settings = only(setting_parameters(), call.options), .networks = {{entry}}};
   const Network network = generate(config, interactive(config, {}));
   for (const std::string& note : network.notes) tell(note);
@@ -56,12 +57,12 @@ void generate_network(const Model& model, const Call& call) {
   if (with_coordinates) write_coordinates(network, call.options.text("coordinates_out"));
 
   // The mean degree that was asked for is under "parameters".
-  Json json = as_json(network.facts);
+  Json json = json_of(network.facts);
   json.update(size_json(network.graph));
-  json.update({{"model", model.name}, {"file", out}, {"parameters", as_json(network.facts)}});
+  json.update({{"model", model.name}, {"file", out}, {"parameters", json_of(network.facts)}});
   json["seed"] = std::stoull(resolve(setting_parameters(), config.settings).text("seed"));
   print(call.options.flag("json")
-            ? pretty(json)
+            ? indented(json)
             : fmt::format("wrote {}: {} nodes, {} edges, mean degree {:.4f}\n", out,
                           network.graph.nodes, network.graph.edges.size(),
                           json["mean_degree"].get<double>()));
@@ -77,9 +78,9 @@ void convert(const Call& call) {
   for (const std::string& note : network.notes) tell(note);
   write_network(network, out);
   Json json = size_json(network.graph);
-  json.update({{"file", out}, {"read", as_json(network.facts)}, {"notes", network.notes}});
+  json.update({{"file", out}, {"read", json_of(network.facts)}, {"notes", network.notes}});
   print(call.options.flag("json")
-            ? pretty(json)
+            ? indented(json)
             : fmt::format(
                   "read {} ({})\nwrote {}: {} nodes, {} edges, {}\n", call.arguments.front(),
                   network.facts.text("format"), out, network.graph.nodes,
@@ -101,12 +102,10 @@ Command generate_command() {
            .kind = Kind::path,
            .help = "also write each node's kappa, theta and hyperbolic radius, as Mercator does"});
     }
-    std::vector<Parameter> own = model.parameters;
-    std::ranges::copy(with_keys(network_parameters(), {"randomize"}), std::back_inserter(own));
     command.subcommands.push_back(
         {.name = std::string(model.name),
          .help = std::string(model.help),
-         .groups = {{"Model", own},
+         .groups = {{"Model", joined({model.parameters, transform_parameters()})},
                     {"Output", output},
                     {"Settings", with_keys(setting_parameters(), {"seed", "backend", "threads"})}},
          .run = [&model](const Call& call) { generate_network(model, call); }});

@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "core/text.hpp"
 #include "netfray/error.hpp"
 
 #ifdef NETFRAY_HAS_MPI
@@ -21,8 +20,7 @@ namespace {
 // Starting MPI takes longer than many jobs, so it is left alone unless a launcher says otherwise.
 unsigned launched_ranks() {
   for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name))
-      return static_cast<unsigned>(parse_number(value).value_or(1));
+    if (const char* value = std::getenv(name)) return std::strtoul(value, nullptr, 10);
   }
   return 1;
 }

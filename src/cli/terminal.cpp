@@ -5,11 +5,11 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <chrono>
 #include <system_error>
 #include <utility>
 
-#include "core/stopwatch.hpp"
-#include "core/text.hpp"
+#include "netfray/journal.hpp"
 
 namespace netfray::cli {
 namespace {
@@ -37,9 +37,10 @@ void tell(std::string_view message) {
 }
 
 void show_progress(double done) {
-  static const Stopwatch watch;
+  static const auto start = std::chrono::steady_clock::now();
   static double last = 0;
-  const double spent = watch.seconds();
+  const double spent =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (done >= 1) erase_progress();
   if (done <= 0 || done >= 1 || spent - last < 0.2 || isatty(STDERR_FILENO) == 0) return;
   last = spent;

@@ -58,4 +58,12 @@ std::string pretty(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string to_json(const Values& values) { return pretty(as_json(values)); }
+
+std::string to_json(const Table& table) {
+  Json rows = Json::array();
+  for (const Table::Row& row : table.rows) rows.push_back(as_json(table, row));
+  return pretty(rows);
+}
+
 }  // namespace netfray

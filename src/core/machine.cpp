@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "core/text.hpp"
+#include "netfray/workers.hpp"
 
 namespace netfray {
 namespace {

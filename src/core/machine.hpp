@@ -1,11 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <string>
 
 namespace netfray {
-
-std::string processor_name();
 
 /// The bytes that each of so many processes on this machine may take.
 std::uint64_t free_host_memory(unsigned processes);

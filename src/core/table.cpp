@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "netfray/parameters.hpp"
 
 namespace netfray {
 namespace {
@@ -35,6 +36,16 @@ std::string to_text(const Cell& cell) {
 std::optional<std::size_t> Table::find(std::string_view column) const {
   const auto found = std::ranges::find(columns, column);
   return found == columns.end() ? std::nullopt : std::optional(found - columns.begin());
+}
+
+std::vector<Cell> Table::column(std::string_view name) const {
+  const std::optional<std::size_t> place = find(name);
+  if (!place)
+    refuse_unknown("column", name, std::vector<std::string_view>(columns.begin(), columns.end()));
+  std::vector<Cell> cells;
+  cells.reserve(rows.size());
+  for (const Row& row : rows) cells.push_back(row.at(*place));
+  return cells;
 }
 
 void Table::append(const Table& other) {

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "netfray/journal.hpp"
+
 namespace netfray {
 
 inline bool is_space(char letter) { return letter == ' ' || (letter >= '\t' && letter <= '\r'); }
@@ -28,8 +30,5 @@ std::optional<double> parse_number(std::string_view text);
 
 /// A user's text for a message: in quotes, cut if long, with control characters made harmless.
 std::string in_quotes(std::string_view text);
-
-/// "40 s", "12 min", "3.5 h" or "20 days".
-std::string duration_text(double seconds);
 
 }  // namespace netfray

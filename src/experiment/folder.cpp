@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "experiment/identity.hpp"
 #include "netfray/error.hpp"
+#include "netfray/experiment.hpp"
 #include "results/sealed.hpp"
 
 namespace netfray {

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "backend/choice.hpp"
 #include "backend/devices.hpp"
 #include "core/machine.hpp"
 #include "core/text.hpp"
@@ -34,12 +33,9 @@ std::string misfit(const Plan& plan, const Backend& backend, Count MemoryNeed::*
 }
 
 GpuDemand gpu_demand(const Plan& plan, const Team& team) {
-  GpuDemand demand{
-      .required = plan.settings.is("backend", "gpu"),
-      .misfit = [&plan](const Backend& backend,
-                        Count free) { return misfit(plan, backend, &MemoryNeed::device, free); },
-      .local_rank = team.local_rank,
-      .local_ranks = team.local_size};
+  GpuDemand demand{.misfit = [&plan](const Backend& backend, Count free) {
+    return misfit(plan, backend, &MemoryNeed::device, free);
+  }};
   for (const Unit& unit : plan.units) demand.seconds.add(unit.task->cost.by_work, 1.0 / team.size);
   for (const Source& source : plan.sources) {
     demand.seconds[Work::sampling] +=
@@ -81,11 +77,12 @@ void Resources::give_up_gpu(const GpuFault& fault) {
   description = cpu_description(backend.workers, why);
 }
 
-Resources choose_resources(const Plan& plan, const Workers& workers, const Team& team) {
-  const bool required = plan.settings.is("backend", "gpu");
-  GpuChoice choice = plan.settings.is("backend", "cpu")
+Resources choose_resources(const Values& settings, GpuDemand demand, const Workers& workers,
+                           const Team& team) {
+  const bool required = demand.required = settings.is("backend", "gpu");
+  GpuChoice choice = settings.is("backend", "cpu")
                          ? GpuChoice{.backend = {workers}, .why_none = "as asked"}
-                         : choose_gpu(workers, gpu_demand(plan, team));
+                         : choose_gpu(workers, demand, team);
   if (required && !choice.backend.gpu)
     throw InputError(fmt::format("\"backend\" is gpu, but {}; use auto or cpu", choice.why_none));
   // Shares of one graph's sources add up only among back ends of one kind.
@@ -94,11 +91,15 @@ Resources choose_resources(const Plan& plan, const Workers& workers, const Team&
     choice = {.backend = {workers}, .why_none = "another rank has no GPU"};
   choice.backend.speedup = unpacked<ByWork>(team.gather(packed(choice.backend.speedup)).front());
 
-  Resources resources{choice.backend,
-                      choice.backend.gpu ? gpu_description(choice.gpu, choice.backend)
-                                         : cpu_description(workers, choice.why_none),
-                      {free_host_memory(team.local_size), choice.free_bytes},
-                      required};
+  return {choice.backend,
+          choice.backend.gpu ? gpu_description(choice.gpu, choice.backend)
+                             : cpu_description(workers, choice.why_none),
+          {free_host_memory(team.local_size), choice.free_bytes},
+          required};
+}
+
+Resources choose_resources(const Plan& plan, const Workers& workers, const Team& team) {
+  Resources resources = choose_resources(plan.settings, gpu_demand(plan, team), workers, team);
   const std::string reason =
       misfit(plan, resources.backend, &MemoryNeed::host, resources.memory.host);
   if (!reason.empty()) throw InputError(reason + "; use a smaller network or a larger machine");

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "backend/choice.hpp"
 #include "experiment/plan.hpp"
 #include "netfray/error.hpp"
 #include "netfray/experiment.hpp"
@@ -23,7 +24,11 @@ struct Resources {
   void give_up_gpu(const GpuFault& fault);
 };
 
-/// Throws InputError if "backend" is gpu and there is none, or if a unit cannot fit in memory.
+/// Takes resolved settings. Throws InputError if "backend" is gpu and there is none.
+Resources choose_resources(const Values& settings, GpuDemand demand, const Workers& workers,
+                           const Team& team);
+
+/// The same, and also if a unit cannot fit in memory.
 Resources choose_resources(const Plan& plan, const Workers& workers, const Team& team);
 
 /// Gives work(), and if the GPU fails, work() once more on the CPU.
