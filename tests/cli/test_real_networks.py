@@ -20,6 +20,7 @@ def expected(networks):
 def compare(ours, theirs):
     keys = [key for key in METRICS if key in theirs]
     assert len(keys) > 4
+    assert any(theirs[key] is not None for key in keys)
     for key in keys:
         if theirs[key] is None:
             assert pd.isna(ours[key]), key
@@ -30,9 +31,11 @@ def compare(ours, theirs):
 
 
 def test_every_file_with_the_default_options(netfray, networks, expected):
-    for name, theirs in expected.items():
-        if "edges" in theirs and "global_efficiency" in theirs:
-            compare(netfray.json("measure", networks / name, *OPTIONS.get(name, [])), theirs)
+    names = [name for name in expected if not name.endswith(".inf_coord")]
+    assert {*WITH_CURVES} < {*names}
+    for name in names:
+        ours = netfray.json("measure", networks / name, *OPTIONS.get(name, []))
+        compare(ours, expected[name])
 
 
 def test_weights(netfray, networks, expected):
@@ -53,6 +56,7 @@ def test_weights(netfray, networks, expected):
 @pytest.mark.parametrize("name", WITH_CURVES)
 def test_measure_attack_and_thresholds(netfray, networks, expected, backend, name):
     theirs = expected[name]
+    assert min(len(theirs["attack"]), len(theirs["degree_threshold"])) > 1
     network = [networks / name, *OPTIONS.get(name, []), *backend]
     compare(netfray.json("measure", *network), theirs)
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import networkx as nx
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -17,15 +18,27 @@ def call(tmp_path):
     return lambda *words: subprocess.check_output(words, cwd=tmp_path, text=True)
 
 
-def test_an_example_builds_against_the_installed_library(call, tmp_path):
-    call("cmake", "--install", BUILD, "--prefix", tmp_path / "first")
-    prefix = (tmp_path / "first").rename(tmp_path / "moved")
-    shutil.copytree(prefix / "share/doc/netfray/examples/curve", tmp_path / "curve")
-    call("cmake", "-S", "curve", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}")
-    call("cmake", "--build", "build")
+def test_the_examples_build_against_the_installed_library(call, tmp_path):
+    call("cmake", "--install", BUILD, "--prefix", tmp_path / "installed")
+    prefix = (tmp_path / "installed").rename(tmp_path / "moved")
+    for example in ("first", "curve"):
+        shutil.copytree(prefix / "share/doc/netfray/examples" / example, tmp_path / example)
+        call("cmake", "-S", example, "-B", f"{example}/build", f"-DCMAKE_PREFIX_PATH={prefix}")
+        call("cmake", "--build", f"{example}/build")
+
+    assert (ROOT / "examples/first/first.cpp").read_text() in (ROOT / "docs/library.md").read_text()
+    nx.write_gml(nx.path_graph(3), tmp_path / "grid.gml")
+    efficiency, *curve = call("first/build/first").splitlines()
+    assert float(efficiency) == pytest.approx(5 / 6, rel=1e-5)
+    assert {(row["removed"], row["edges"]) for row in csv.DictReader(curve)} == {
+        ("0", "2"),
+        ("1", "0"),
+        ("2", "0"),
+        ("3", "0"),
+    }
 
     (tmp_path / "paw.txt").write_text("0 1\n1 2\n2 0\n0 3\n")
-    rows = csv.DictReader(call("build/curve", "paw.txt").splitlines())
+    rows = csv.DictReader(call("curve/build/curve", "paw.txt").splitlines())
     assert [float(row["global_efficiency"]) for row in rows] == pytest.approx([5 / 6, 1 / 3, 0])
 
 
