@@ -38,7 +38,7 @@ std::vector<SweepPlan> plan_sweeps(std::span<const SourceRange> ranges, const Li
   const auto fitting_batches = [&](const SweepPlan& plan, const Piece& piece) {
     const Count rows = plan.rows + plan.batches.size() * kSpareRows;
     return std::min((most_rows - std::min(rows, most_rows)) / (piece.nodes + kSpareRows),
-                    (most_arcs - std::min(plan.batch_arcs, most_arcs)) / piece.arcs);
+                    (most_arcs - std::min(plan.batch_arcs, most_arcs)) / (piece.arcs + 1));
   };
   std::vector<SweepPlan> plans(1);
   for (const auto& [piece, begin, end] : ranges) {
