@@ -38,7 +38,7 @@ std::vector<SweepPlan> plan_sweeps(std::span<const SourceRange> ranges, const Li
   const auto fitting_batches = [&](const SweepPlan& plan, const ComponentRange& component) {
     const Count rows = plan.rows + plan.batches.size() * kSpareRows;
     return std::min((most_rows - std::min(rows, most_rows)) / (component.nodes + kSpareRows),
-                    (most_arcs - std::min(plan.batch_arcs, most_arcs)) / component.arcs);
+                    (most_arcs - std::min(plan.batch_arcs, most_arcs)) / (component.arcs + 1));
   };
   std::vector<SweepPlan> plans(1);
   for (const auto& [component, begin, end] : ranges) {
