@@ -128,7 +128,7 @@ void measure_nodes(const Chunk& chunk, const ComponentLabels& labels, const Coun
            });
   store_per_node(chunk, names, counts, [](NodeCounts& node, Node name) { node.component = name; });
 
-  Layout layout = lay_out(chunk.graph, components, {}, context.limits);
+  Layout layout = lay_out(chunk.graph, labels, {}, context.limits);
   const auto sums = Buffer<SourceSums>::zeros(layout.nodes);
   search(layout, {.sums = sums.data()}, context);
   const auto closeness = Buffer<Wide>::zeros(chunk.graph.nodes);
@@ -146,20 +146,20 @@ void measure_nodes(const Chunk& chunk, const ComponentLabels& labels, const Coun
 void measure_paths(Chunk& chunk, const Request& request, const CountContext& context,
                    ChunkCounts counts) {
   const ComponentLabels labels = find_components(chunk.graph);
-  add_up_components(chunk, components);
+  add_up_components(chunk, labels);
   if (!request.distances) return;
-  if (request.per_node) measure_nodes(chunk, components, context, counts);
+  if (request.per_node) measure_nodes(chunk, labels, context, counts);
 
   const bool sampling =
       request.sources != 0 && std::ranges::any_of(chunk.views, [&](const View& view) {
         return view.graph.nodes > request.sources;
       });
   const LayoutRule exact{.most_size = sampling ? request.sources : kMaxNodes, .fold_leaves = true};
-  Layout layout = lay_out(chunk.graph, components, exact, context.limits);
+  Layout layout = lay_out(chunk.graph, labels, exact, context.limits);
   if (!sampling) chunk.graph.edges = {};
   measure_pairs(chunk, std::move(layout), context, counts);
   if (!sampling) return;
-  layout = lay_out(chunk.graph, components, {.least_size = request.sources + 1}, context.limits);
+  layout = lay_out(chunk.graph, labels, {.least_size = request.sources + 1}, context.limits);
   chunk.graph.edges = {};
   measure_samples(chunk, std::move(layout), request.sources, context, counts);
 }

@@ -30,7 +30,7 @@ ComponentLabels find_components(const Union& graph) {
   for_each(graph.nodes, [parent = parents.data()] __device__(Count v) { parent[v] = v; });
   for_each_edge(graph,
                 [parent = parents.data()] __device__(Node u, Node v) { join_sets(parent, u, v); });
-  Components found{Buffer<Node>(graph.nodes), Buffer<Node>::zeros(graph.nodes)};
+  ComponentLabels found{Buffer<Node>(graph.nodes), Buffer<Node>::zeros(graph.nodes)};
   launch(name_components, {dim3(divide_up(graph.nodes, kBlock))}, graph.nodes, parents.data(),
          found.root.data(), found.size.data());
   return found;

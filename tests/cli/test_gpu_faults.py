@@ -49,12 +49,11 @@ def timings(netfray):
 
 
 @pytest.fixture
-def start_waits(netfray, profile):
-    """The waits of the self-check."""
-    netfray.write("pair.txt", "a b\n")
-    return (
-        profile("measure", "pair.txt", "--metrics", "edges", "--backend", "gpu")["host_waits"] - 1
-    )
+def start_waits(profile):
+    """The waits of the self-check, which are all that a model drawn on the host causes."""
+    return profile("generate", "ba", "--nodes", 9, "--out", "ba.txt", "--backend", "gpu")[
+        "host_waits"
+    ]
 
 
 @pytest.fixture
