@@ -18,7 +18,7 @@ Output count_fragments(const UnitContext& unit) {
        components_without(unit.host_graph(), false, {}, unit.backend.workers))
     ++by_size[one.graph.nodes];
   Table table{{"size", "count"}};
-  for (const auto [size, count] : by_size) table.rows.push_back({whole(size), whole(count)});
+  for (const auto& [size, count] : by_size) table.rows.push_back({whole(size), whole(count)});
   return {{{fragments_schema(), table}}};
 }
 
