@@ -56,6 +56,21 @@ struct Parameter {
   std::vector<std::string_view> words{};
 };
 
+/// A key of each kind, whose default, if it has one, must be of that kind.
+Parameter flag_key(std::string_view key, std::string_view help, std::optional<bool> usual = {});
+Parameter count_key(std::string_view key, std::string_view help, Range range = {},
+                    std::optional<double> usual = {});
+Parameter real_key(std::string_view key, std::string_view help, Range range = {},
+                   std::optional<double> usual = {});
+Parameter word_key(std::string_view key, std::string_view help, std::vector<std::string_view> words,
+                   std::optional<std::string> usual = {});
+Parameter text_key(std::string_view key, std::string_view help,
+                   std::optional<std::string> usual = {});
+Parameter path_key(std::string_view key, std::string_view help);
+Parameter list_key(std::string_view key, std::string_view help,
+                   std::vector<std::string_view> words = {});
+Parameter required(Parameter parameter);
+
 /// What a parameter accepts, as a phrase: "a number above 2".
 std::string describe(const Parameter& parameter);
 

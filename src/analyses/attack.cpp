@@ -254,20 +254,13 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
 
 AnalysisKind attack_analysis() {
   std::vector<Parameter> parameters{
-      {.key = "by",
-       .kind = Kind::list,
-       .help = "the strategies",
-       .required = true,
-       .words = names_of(strategies())},
-      {.key = "fractions",
-       .kind = Kind::list,
-       .help = "the steps, as fractions removed or ranges from:to:step; 0:1:0.01 without it"},
-      {.key = "removed", .kind = Kind::list, .help = "the steps, as numbers removed or ranges"},
-      {.key = "robustness",
-       .kind = Kind::word,
-       .help = "the robustness figures and the order: those that cost little, all, or none",
-       .fallback = std::string("auto"),
-       .words = {"auto", "full", "none"}}};
+      required(list_key("by", "the strategies", names_of(strategies()))),
+      list_key("fractions",
+               "the steps, as fractions removed or ranges from:to:step; 0:1:0.01 without it"),
+      list_key("removed", "the steps, as numbers removed or ranges"),
+      word_key("robustness",
+               "the robustness figures and the order: those that cost little, all, or none",
+               {"auto", "full", "none"}, "auto")};
   std::ranges::copy(order_parameters(), std::back_inserter(parameters));
   return {.name = "attack",
           .help = "metrics as nodes or links are removed",

@@ -15,15 +15,9 @@ std::span<const AnalysisKind> analysis_kinds() {
     for (AnalysisKind& kind : kinds) {
       kind.parameters.insert(
           kind.parameters.begin(),
-          {{.key = "kind",
-            .kind = Kind::word,
-            .help = kind.help,
-            .required = true,
-            .words = {kind.name}},
-           {.key = "name", .kind = Kind::text, .help = "tells it from other analyses of its kind"},
-           {.key = "networks",
-            .kind = Kind::list,
-            .help = "the names of the networks to analyse; all without it"}});
+          {required(word_key("kind", kind.help, {kind.name})),
+           text_key("name", "tells it from other analyses of its kind"),
+           list_key("networks", "the names of the networks to analyse; all without it")});
     }
     return kinds;
   }();

@@ -113,10 +113,7 @@ AnalysisKind measure_analysis() {
           {metric_parameters(
                "compute only these; all without it. A score adds a column to each node's values",
                names_of(scores())),
-           {{.key = "per_node",
-             .kind = Kind::flag,
-             .help = "also give each node's own values",
-             .fallback = false}}}),
+           {flag_key("per_node", "also give each node's own values", false)}}),
       .tables = {measure_schema(), degrees_schema(), link_lengths_schema(), per_node_schema()},
       .tasks = measure_tasks};
 }

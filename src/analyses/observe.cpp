@@ -141,21 +141,16 @@ std::vector<Parameter> metric_parameters(std::string_view metrics_help,
   std::vector<std::string_view> names = names_of(metrics());
   names.insert(names.end(), {"nodes", "edges"});
   names.insert(names.end(), other_names.begin(), other_names.end());
-  return {{.key = "metrics", .kind = Kind::list, .help = metrics_help, .words = names},
-          {.key = "sources",
-           .kind = Kind::count,
-           .help = "estimate unweighted distances from this many sources in each component",
-           .range = {2, kMaxNodes}},
-          {.key = "error",
-           .kind = Kind::real,
-           .help = "sample sources until the 95% intervals have this relative half-width",
-           .range = {0, 1, true}},
-          {.key = "local_form",
-           .kind = Kind::word,
-           .help = "how weights enter local efficiency: through distances alone, or as in the "
-                   "Brain Connectivity Toolbox",
-           .fallback = std::string("raw"),
-           .words = {"raw", "bct", "bct_original"}}};
+  return {
+      list_key("metrics", metrics_help, names),
+      count_key("sources", "estimate unweighted distances from this many sources in each component",
+                {2, kMaxNodes}),
+      real_key("error", "sample sources until the 95% intervals have this relative half-width",
+               {0, 1, true}),
+      word_key("local_form",
+               "how weights enter local efficiency: through distances alone, or as in the "
+               "Brain Connectivity Toolbox",
+               {"raw", "bct", "bct_original"}, "raw")};
 }
 
 std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& sequence,

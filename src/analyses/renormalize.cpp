@@ -205,18 +205,13 @@ std::vector<Task> renormalize_tasks(const Values& values, const Preview& preview
 
 AnalysisKind renormalize_analysis() {
   std::vector<Parameter> parameters{
-      {.key = "thresholds",
-       .kind = Kind::list,
-       .help = "keep the nodes above each of these; without it 0, 1, 2, 4, ... while 100 remain"},
-      {.key = "on",
-       .kind = Kind::word,
-       .help = "what is thresholded: degree, or the hidden degree of s1 in units of kappa_0",
-       .fallback = std::string("degree"),
-       .words = {"degree", "kappa"}},
-      {.key = "baseline",
-       .kind = Kind::flag,
-       .help = "also threshold a randomized copy by degree, for the verdict on self-similarity",
-       .fallback = true}};
+      list_key("thresholds",
+               "keep the nodes above each of these; without it 0, 1, 2, 4, ... while 100 remain"),
+      word_key("on", "what is thresholded: degree, or the hidden degree of s1 in units of kappa_0",
+               {"degree", "kappa"}, "degree"),
+      flag_key("baseline",
+               "also threshold a randomized copy by degree, for the verdict on self-similarity",
+               true)};
   return {.name = "renormalize",
           .help = "metrics under degree thresholding, and self-similarity",
           .example = "--thresholds 0,2,5",

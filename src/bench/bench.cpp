@@ -165,23 +165,12 @@ report::Figure timings_figure(const Table& table) {
 
 std::vector<Parameter> bench_parameters() {
   return {
-      {.key = "nodes",
-       .kind = Kind::list,
-       .help = "the sizes of the S1 networks; 2000,10000,50000 if no file is named"},
-      {.key = "work",
-       .kind = Kind::list,
-       .help = "what to time; all without it",
-       .words = names_of(workloads())},
-      {.key = "repeats",
-       .kind = Kind::count,
-       .help = "runs of each",
-       .fallback = 5.0,
-       .range = {1, 1000}},
-      {.key = "limit",
-       .kind = Kind::real,
-       .help = "leave out CPU runs that would take longer, and stop repeating, at these seconds",
-       .fallback = 3.0,
-       .range = {.min = 0, .above_min = true}}};
+      list_key("nodes", "the sizes of the S1 networks; 2000,10000,50000 if no file is named"),
+      list_key("work", "what to time; all without it", names_of(workloads())),
+      count_key("repeats", "runs of each", {1, 1000}, 5),
+      real_key("limit",
+               "leave out CPU runs that would take longer, and stop repeating, at these seconds",
+               {.min = 0, .above_min = true}, 3)};
 }
 
 Benchmark run_benchmark(std::vector<std::pair<std::string, Network>> networks, const Values& given,

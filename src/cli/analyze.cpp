@@ -129,14 +129,10 @@ void run_analysis(const AnalysisKind& kind, const Call& call) {
 }
 
 Command analysis_command(const AnalysisKind& kind) {
-  std::vector<Parameter> output{json_option(),
-                                {.key = "out",
-                                 .kind = Kind::path,
-                                 .help = "also save all tables and a report in this folder"}};
+  std::vector<Parameter> output{
+      json_option(), path_key("out", "also save all tables and a report in this folder")};
   if (kind.name == "measure")
-    output.push_back({.key = "per_node",
-                      .kind = Kind::path,
-                      .help = "write each node's own values to this CSV file"});
+    output.push_back(path_key("per_node", "write each node's own values to this CSV file"));
   std::vector<Parameter> reading(read_parameters().begin(), read_parameters().end());
   std::ranges::copy(transform_parameters(), std::back_inserter(reading));
   return {.name = std::string(kind.name),

@@ -49,9 +49,7 @@ Command bench_command() {
                      {"Network", {read_parameters().begin(), read_parameters().end()}},
                      {"Output",
                       {json_option(),
-                       {.key = "out",
-                        .kind = Kind::path,
-                        .help = "also write bench.json and a figure in this folder"}}},
+                       path_key("out", "also write bench.json and a figure in this folder")}},
                      {"Settings", with_keys(setting_parameters(), {"seed", "backend", "threads"})}},
           .run = bench};
 }

@@ -48,9 +48,7 @@ std::vector<Parameter> without_keys(std::span<const Parameter> parameters,
   return filtered(parameters, keys, false);
 }
 
-Parameter json_option() {
-  return {.key = "json", .kind = Kind::flag, .help = "print one JSON object"};
-}
+Parameter json_option() { return flag_key("json", "print one JSON object"); }
 
 RunOptions interactive(const Config& config, const Team& team) {
   RunOptions options{.workers = workers_for(config, team), .team = team};

@@ -67,9 +67,8 @@ Command devices_command() {
       .name = "devices",
       .help = "List the GPUs, CPU threads and vector width found",
       .groups = {{"Check",
-                  {{.key = "check",
-                    .kind = Kind::flag,
-                    .help = "test each GPU against the CPU, and time both for the back end auto"}}},
+                  {flag_key("check",
+                            "test each GPU against the CPU, and time both for the back end auto")}},
                  {"Output", {json_option()}}},
       .run = list_devices};
 }

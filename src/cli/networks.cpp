@@ -16,10 +16,8 @@ namespace netfray::cli {
 namespace {
 
 Parameter out_option() {
-  return {.key = "out",
-          .kind = Kind::path,
-          .help = "the file to write; its extension picks the format: .txt, .csv, .graphml or .mtx",
-          .required = true};
+  return required(path_key(
+      "out", "the file to write; its extension picks the format: .txt, .csv, .graphml or .mtx"));
 }
 
 Json size_json(const Graph& graph) {
@@ -98,9 +96,8 @@ Command generate_command() {
     std::vector<Parameter> output{out_option(), json_option()};
     if (std::ranges::count(model.parameters, "coordinates", &Parameter::key) > 0) {
       output.push_back(
-          {.key = "coordinates_out",
-           .kind = Kind::path,
-           .help = "also write each node's kappa, theta and hyperbolic radius, as Mercator does"});
+          path_key("coordinates_out",
+                   "also write each node's kappa, theta and hyperbolic radius, as Mercator does"));
     }
     command.subcommands.push_back(
         {.name = std::string(model.name),

@@ -60,11 +60,9 @@ Command run_command() {
       .example = "netfray run experiment.json --out results",
       .argument = "CONFIG",
       .argument_help = "the experiment, as JSON, or the name of a bundled one, such as quickstart",
-      .groups =
-          {{"Output",
-            {{.key = "out", .kind = Kind::path, .help = "the results folder", .required = true}}},
-           {"Settings, which override the config's",
-            without_keys(setting_parameters(), {"name", "description"})}},
+      .groups = {{"Output", {required(path_key("out", "the results folder"))}},
+                 {"Settings, which override the config's",
+                  without_keys(setting_parameters(), {"name", "description"})}},
       .run = run};
 }
 

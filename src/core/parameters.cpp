@@ -116,6 +116,34 @@ bool Values::is(std::string_view key, std::string_view word) const {
   return text != nullptr && *text == word;
 }
 
+Parameter flag_key(std::string_view key, std::string_view help, std::optional<bool> usual) {
+  return {key, Kind::flag, help, usual};
+}
+Parameter count_key(std::string_view key, std::string_view help, Range range,
+                    std::optional<double> usual) {
+  return {key, Kind::count, help, usual, false, range};
+}
+Parameter real_key(std::string_view key, std::string_view help, Range range,
+                   std::optional<double> usual) {
+  return {key, Kind::real, help, usual, false, range};
+}
+Parameter word_key(std::string_view key, std::string_view help, std::vector<std::string_view> words,
+                   std::optional<std::string> usual) {
+  return {key, Kind::word, help, std::move(usual), false, {}, std::move(words)};
+}
+Parameter text_key(std::string_view key, std::string_view help, std::optional<std::string> usual) {
+  return {key, Kind::text, help, std::move(usual)};
+}
+Parameter path_key(std::string_view key, std::string_view help) { return {key, Kind::path, help}; }
+Parameter list_key(std::string_view key, std::string_view help,
+                   std::vector<std::string_view> words) {
+  return {.key = key, .kind = Kind::list, .help = help, .words = std::move(words)};
+}
+Parameter required(Parameter parameter) {
+  parameter.required = true;
+  return parameter;
+}
+
 std::string describe(const Parameter& parameter) {
   const std::string words = fmt::format("{}", fmt::join(parameter.words, ", "));
   switch (parameter.kind) {

@@ -214,35 +214,19 @@ class Planner {
 
 std::span<const Parameter> setting_parameters() {
   static const std::vector<Parameter> parameters{
-      {.key = "name", .kind = Kind::text, .help = "the report's title"},
-      {.key = "description", .kind = Kind::text, .help = "a paragraph under the title"},
-      {.key = "seed",
-       .kind = Kind::text,
-       .help = "the only source of randomness: a whole number below 2^64",
-       .fallback = std::string("1")},
-      {.key = "realizations",
-       .kind = Kind::count,
-       .help = "independent repeats; a file is measured once where nothing is random",
-       .fallback = 1.0,
-       .range = {1, 1e6}},
-      {.key = "backend",
-       .kind = Kind::word,
-       .help = "where to compute; auto takes the faster for the job, start-up included",
-       .fallback = std::string("auto"),
-       .words = {"auto", "gpu", "cpu"}},
-      {.key = "threads",
-       .kind = Kind::count,
-       .help = "CPU threads; without it, the cores that this process may use",
-       .range = {1, 4096}},
-      {.key = "save_every",
-       .kind = Kind::real,
-       .help = "roughly the seconds between saves within a long unit",
-       .fallback = 30.0,
-       .range = {.min = 0, .above_min = true}},
-      {.key = "report",
-       .kind = Kind::flag,
-       .help = "draw the figures and write report.html",
-       .fallback = true}};
+      text_key("name", "the report's title"),
+      text_key("description", "a paragraph under the title"),
+      text_key("seed", "the only source of randomness: a whole number below 2^64", "1"),
+      count_key("realizations",
+                "independent repeats; a file is measured once where nothing is random", {1, 1e6},
+                1),
+      word_key("backend", "where to compute; auto takes the faster for the job, start-up included",
+               {"auto", "gpu", "cpu"}, "auto"),
+      count_key("threads", "CPU threads; without it, the cores that this process may use",
+                {1, 4096}),
+      real_key("save_every", "roughly the seconds between saves within a long unit",
+               {.min = 0, .above_min = true}, 30),
+      flag_key("report", "draw the figures and write report.html", true)};
   return parameters;
 }
 

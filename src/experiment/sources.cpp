@@ -169,31 +169,22 @@ std::vector<Parameter> transform_parameters() {
 }
 
 std::span<const Parameter> network_parameters() {
-  static const std::vector<Parameter> parameters =
-      joined({{{.key = "name", .kind = Kind::text, .help = "what the results call it"}},
-              transform_parameters(),
-              {{.key = "realizations",
-                .kind = Kind::count,
-                .help = "independent repeats, if not as many as for the other networks",
-                .range = {1, 1e6}}}});
+  static const std::vector<Parameter> parameters = joined(
+      {{text_key("name", "what the results call it")},
+       transform_parameters(),
+       {count_key("realizations", "independent repeats, if not as many as for the other networks",
+                  {1, 1e6})}});
   return parameters;
 }
 
 std::vector<Parameter> file_keys() {
-  return keys_with({.key = "file",
-                    .kind = Kind::path,
-                    .help = "relative to the config; with * or ?, every file that matches",
-                    .required = true},
-                   read_parameters());
+  return keys_with(
+      required(path_key("file", "relative to the config; with * or ?, every file that matches")),
+      read_parameters());
 }
 
 std::vector<Parameter> model_keys(const Model& model) {
-  return keys_with({.key = "model",
-                    .kind = Kind::word,
-                    .help = model.help,
-                    .required = true,
-                    .words = {model.name}},
-                   model.parameters);
+  return keys_with(required(word_key("model", model.help, {model.name})), model.parameters);
 }
 
 bool can_sweep(const Parameter& parameter) {

@@ -19,11 +19,7 @@ std::span<const Model> models() {
 const Model& find_model(std::string_view name) { return find_named("model", name, models()); }
 
 Parameter nodes_parameter(bool required) {
-  return {.key = "nodes",
-          .kind = Kind::count,
-          .help = "the number of nodes",
-          .required = required,
-          .range = {1, kMaxNodes}};
+  return count_key("nodes", "the number of nodes", {1, kMaxNodes});
 }
 
 ModelPlan linear_plan(Count nodes, Count edges, double seconds_per_edge, Count bytes_per_edge,

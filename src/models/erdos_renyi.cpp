@@ -75,12 +75,7 @@ Network draw_er(const Values& values, const Seed& seed, const Backend& backend) 
 Model er_model() {
   return {"er",
           "Erdos-Renyi: a given number of edges, chosen uniformly",
-          {nodes_parameter(),
-           {.key = "edges",
-            .kind = Kind::count,
-            .help = "the number of edges",
-            .required = true,
-            .range = {0, kMaxEdges}}},
+          {nodes_parameter(), required(count_key("edges", "the number of edges", {0, kMaxEdges}))},
           plan_er,
           draw_er,
           {{"The ER model", "P. Erdős, A. Rényi, Publ. Math. Debrecen 6, 290 (1959)."}}};

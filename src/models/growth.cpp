@@ -107,11 +107,7 @@ Network draw_ke(const Values& values, const Seed& seed, const Backend& backend) 
 }
 
 Parameter links_parameter(double least) {
-  return {.key = "links",
-          .kind = Kind::count,
-          .help = "the links that each new node makes",
-          .fallback = 2.0,
-          .range = {least, kMaxNodes}};
+  return count_key("links", "the links that each new node makes", {least, kMaxNodes}, 2);
 }
 
 }  // namespace
@@ -128,13 +124,9 @@ Model ba_model() {
 Model ke_model() {
   return {"ke",
           "Klemm-Eguiluz: scale-free and clustered",
-          {nodes_parameter(),
-           links_parameter(2),
-           {.key = "mu",
-            .kind = Kind::real,
-            .help = "the probability that a link is made by preferential attachment",
-            .fallback = 0.1,
-            .range = {0, 1}}},
+          {nodes_parameter(), links_parameter(2),
+           real_key("mu", "the probability that a link is made by preferential attachment", {0, 1},
+                    0.1)},
           plan_growth,
           draw_ke,
           {{"The KE model", "K. Klemm, V. M. Eguíluz, Phys. Rev. E 65, 057102 (2002)."}}};

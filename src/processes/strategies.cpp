@@ -259,39 +259,22 @@ Order make_order(const Recipe& recipe, const Values& values, const HeldNetwork& 
 std::span<const Parameter> order_parameters() {
   static const std::vector<Parameter> parameters = [] {
     std::vector<Parameter> keys{
-        {.key = "remove",
-         .kind = Kind::word,
-         .help = "what an attack removes",
-         .fallback = std::string("nodes"),
-         .words = {"nodes", "links"}},
-        {.key = "within",
-         .kind = Kind::word,
-         .help = "where a recalculated strategy looks: everywhere, or in the largest component",
-         .fallback = std::string("all"),
-         .words = {"all", "giant"}},
-        {.key = "reinsert",
-         .kind = Kind::flag,
-         .help = "put off the removals not needed to bring the largest component to 1%",
-         .fallback = false},
-        {.key = "order",
-         .kind = Kind::path,
-         .help = "for the strategy order: a file with one node's name, or a link's two, a line"},
-        {.key = "radius",
-         .kind = Kind::count,
-         .help = "the radius of collective influence",
-         .fallback = 2.0,
-         .range = {.min = 1, .max = 100}},
-        {.key = "batch",
-         .kind = Kind::count,
-         .help = "removals between recalculations, for any recalculated score but degree",
-         .fallback = 1.0,
-         .range = {.min = 1, .max = kMaxEdges}},
-        {.key = "candidates",
-         .kind = Kind::count,
-         .help = "efficiency_greedy tries only this many nodes or links of a component, those of "
-                 "highest "
-                 "betweenness; all without it",
-         .range = {.min = 1, .max = kMaxEdges}},
+        word_key("remove", "what an attack removes", {"nodes", "links"}, "nodes"),
+        word_key("within",
+                 "where a recalculated strategy looks: everywhere, or in the largest component",
+                 {"all", "giant"}, "all"),
+        flag_key("reinsert", "put off the removals not needed to bring the largest component to 1%",
+                 false),
+        path_key("order",
+                 "for the strategy order: a file with one node's name, or a link's two, a line"),
+        count_key("radius", "the radius of collective influence", {.min = 1, .max = 100}, 2),
+        count_key("batch", "removals between recalculations, for any recalculated score but degree",
+                  {.min = 1, .max = kMaxEdges}, 1),
+        count_key("candidates",
+                  "efficiency_greedy tries only this many nodes or links of a component, those of "
+                  "highest "
+                  "betweenness; all without it",
+                  {.min = 1, .max = kMaxEdges}),
     };
     for (const Score& score : scores()) keys = joined({keys, score.parameters});
     return keys;

@@ -12,28 +12,27 @@ Node sampled_sources(const Values& values) {
 }  // namespace
 
 Score betweenness_score() {
-  return {
-      .name = "betweenness",
-      .help = "betweenness",
-      .citation = {"Betweenness", "U. Brandes, J. Math. Sociol. 25, 163 (2001)."},
-      .takes_links = true,
-      .parameters = {{.key = "betweenness_sources",
-                      .kind = Kind::count,
-                      .help =
-                          "estimate betweenness from this many sampled sources; exact without it",
-                      .range = {.min = 1, .max = kMaxNodes}}},
-      .work = Work::betweenness,
-      .advice = "--betweenness-sources 256 would estimate betweenness far sooner",
-      .seconds =
-          [](const Values& values, const Outline& outline) {
-            return betweenness_cpu_seconds(outline.nodes, outline.edges,
-                                           {values.is("remove", "links"), sampled_sources(values)});
-          },
-      .compute =
-          [](const ScoreCall& call) {
-            return betweenness(call.backend, call.graph,
-                               {call.links, sampled_sources(call.values), call.sample});
-          }};
+  return {.name = "betweenness",
+          .help = "betweenness",
+          .citation = {"Betweenness", "U. Brandes, J. Math. Sociol. 25, 163 (2001)."},
+          .takes_links = true,
+          .parameters = {count_key(
+              "betweenness_sources",
+              "estimate betweenness from this many sampled sources; exact without it",
+              {.min = 1, .max = kMaxNodes})},
+          .work = Work::betweenness,
+          .advice = "--betweenness-sources 256 would estimate betweenness far sooner",
+          .seconds =
+              [](const Values& values, const Outline& outline) {
+                return betweenness_cpu_seconds(
+                    outline.nodes, outline.edges,
+                    {values.is("remove", "links"), sampled_sources(values)});
+              },
+          .compute =
+              [](const ScoreCall& call) {
+                return betweenness(call.backend, call.graph,
+                                   {call.links, sampled_sources(call.values), call.sample});
+              }};
 }
 
 }  // namespace netfray

@@ -72,13 +72,8 @@ Graph randomize(const Graph& graph, const Seed& seed, const Workers& workers) {
 }
 
 Transform randomize_transform() {
-  return {{.key = "randomize",
-           .kind = Kind::flag,
-           .help = "rewire it at random, keeping every degree",
-           .fallback = false},
-          "randomized",
-          plan_swaps,
-          randomize};
+  return {flag_key("randomize", "rewire it at random, keeping every degree", false), "randomized",
+          plan_swaps, randomize};
 }
 
 }  // namespace netfray
