@@ -106,6 +106,26 @@ Resources choose_resources(const Plan& plan, const Workers& workers, const Team&
   return resources;
 }
 
+void sharing_faults(const Team& team, const std::function<void(const Team&)>& work) {
+  bool all_know = false;
+  Team watchful = team;
+  watchful.gather = [&](const std::string& own) {
+    List messages = team.gather(own + '.');
+    for (std::string& message : messages) {
+      all_know = message.back() == '!';
+      message.pop_back();
+      if (all_know) throw GpuFault(message);
+    }
+    return messages;
+  };
+  try {
+    work(watchful);
+  } catch (const GpuFault& fault) {
+    if (!all_know) team.gather(fmt::format("{}, on rank {}!", fault.what(), team.rank));
+    throw;
+  }
+}
+
 MemoryNeed unit_memory(const Plan& plan, const Unit& unit, const Backend& backend) {
   const Source& source = plan.sources[unit.source];
   const Outline& outline = source.preview.outline;

@@ -43,6 +43,10 @@ auto with_fallback(Resources& resources, const RunOptions& options, Call work) {
   return work();
 }
 
+/// Calls work() with a team in which a GPU's fault on one rank reaches the others with its next
+/// message, so that all give up together.
+void sharing_faults(const Team& team, const std::function<void(const Team&)>& work);
+
 MemoryNeed unit_memory(const Plan& plan, const Unit& unit, const Backend& backend);
 
 }  // namespace netfray

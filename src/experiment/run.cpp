@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
-#include <numeric>
 #include <set>
 #include <utility>
 
@@ -15,14 +14,12 @@
 #include "experiment/folder.hpp"
 #include "experiment/manifest.hpp"
 #include "experiment/place.hpp"
+#include "experiment/progress.hpp"
 #include "experiment/schedule.hpp"
 #include "experiment/tables.hpp"
 
 namespace netfray {
 namespace {
-
-constexpr double kLongSeconds = 60;
-constexpr double kSecondsToJudgePace = 5;
 
 void tell_of_reading(const Plan& plan, const RunOptions& options) {
   for (const Source& source : plan.sources) {
@@ -32,27 +29,6 @@ void tell_of_reading(const Plan& plan, const RunOptions& options) {
         fmt::format("{}: {} nodes, {} edges", in_quotes(source.name), outline.nodes, outline.edges);
     for (const std::string& note : source.notes) line += "; " + note;
     options.notify(line);
-  }
-}
-
-// A GPU's fault on one rank reaches the others with its next message, so that all give up together.
-void sharing_faults(const Team& team, const std::function<void(const Team&)>& work) {
-  bool all_know = false;
-  Team watchful = team;
-  watchful.gather = [&](const std::string& own) {
-    List messages = team.gather(own + '.');
-    for (std::string& message : messages) {
-      all_know = message.back() == '!';
-      message.pop_back();
-      if (all_know) throw GpuFault(message);
-    }
-    return messages;
-  };
-  try {
-    work(watchful);
-  } catch (const GpuFault& fault) {
-    if (!all_know) team.gather(fmt::format("{}, on rank {}!", fault.what(), team.rank));
-    throw;
   }
 }
 
@@ -74,17 +50,16 @@ class Run {
         resources_(resources),
         options_(options),
         team_(options.team),
-        records_(plan.units.size()),
-        credited_(plan.units.size()) {}
+        records_(plan.units.size()) {}
 
   // On rank 0, a record for each unit.
   std::vector<Record> finish() && {
     const std::vector<std::size_t> pending = resume();
-    estimate(pending);
+    progress_.estimate(pending, resources_);
     const RankUnits shares = share_out(plan_, pending, team_);
     for (const auto* units : {&shares.joint, &shares.own}) {
       for (const std::size_t u : *units) {
-        total_ += weight(u);
+        progress_.expect(u);
         ++files_[plan_.units[u].source].units_left;
       }
     }
@@ -110,38 +85,10 @@ class Run {
     }
     pending = unpacked<std::vector<std::size_t>>(team_.gather(packed(pending)).front());
     if (pending.size() < records_.size()) {
-      tell(fmt::format("resuming: {} of {} units were already done",
-                       records_.size() - pending.size(), records_.size()));
+      progress_.tell(fmt::format("resuming: {} of {} units were already done",
+                                 records_.size() - pending.size(), records_.size()));
     }
     return pending;
-  }
-
-  void estimate(std::span<const std::size_t> pending) {
-    double seconds = 0;
-    std::map<std::string, double> by_advice;
-    for (const std::size_t u : pending) {
-      const Cost& cost = plan_.units[u].task->cost;
-      seconds += cost.seconds / resources_.speed(cost);
-      by_advice[cost.advice] += cost.seconds;
-    }
-    for (const Draw& draw : by_draw(plan_, pending)) {
-      const ModelPlan model = plan_.sources[plan_.units[draw[0]].source].draw_plan({});
-      Cost cost{model.cpu_seconds};
-      cost.by_work[Work::sampling] = model.sampling_seconds;
-      seconds += cost.seconds / resources_.speed(cost);
-    }
-    if (pending.empty()) return;
-    advice_ = std::ranges::max_element(by_advice, {}, [](const auto& item) {
-                return item.second;
-              })->first;
-    if (advice_.empty()) advice_ = "fewer realizations or smaller networks would shorten it";
-    warn_if_long(seconds / team_.size);
-  }
-
-  void warn_if_long(double seconds) {
-    if (seconds < kLongSeconds || std::exchange(warned_, true)) return;
-    options_.notify(
-        fmt::format("this will take long, very roughly {}; {}", duration_text(seconds), advice_));
   }
 
   std::vector<Draw> unfinished(std::vector<std::size_t> units) const {
@@ -218,14 +165,14 @@ class Run {
     const Stopwatch working;
     Record record{
         unit.task->run({drawn.network, plan_.seed_of(unit.source, unit.realization), backend,
-                        checkpoints, unit.id, [&](double done) { credit(u, done); }})};
+                        checkpoints, unit.id, [&](double done) { progress_.credit(u, done); }})};
     record.log = unit_log(unit, drawn.network, backend,
                           {drawn.seconds, working.seconds() - seconds_for_others(backend)});
     tell_of(source, record.output.notes);
     check_inputs_unchanged(unit, source);
     team.gather({});  // no rank may still need the checkpoints that saving deletes
     if (options_.out && team.rank == 0) save_unit(*options_.out, unit, record);
-    credit(u, 1);
+    progress_.credit(u, 1);
     const std::scoped_lock lock(mutex_);
     records_[u] = std::move(record);
     if (--files_[unit.source].units_left == 0) files_.erase(unit.source);
@@ -265,25 +212,8 @@ class Run {
     }
   }
 
-  double weight(std::size_t u) const { return plan_.units[u].task->cost.seconds + 1e-4; }
-
-  void credit(std::size_t u, double fraction) {
-    const std::scoped_lock lock(mutex_);
-    if (fraction <= credited_[u]) return;
-    done_ += (fraction - std::exchange(credited_[u], fraction)) * weight(u);
-    options_.progress(std::min(done_ / total_, 1.0));
-    // The estimate knew only sizes, and a network of long paths is slower than they suggest.
-    const double spent = running_.seconds();
-    if (spent > kSecondsToJudgePace) warn_if_long(spent * (total_ / done_ - 1));
-  }
-
   void tell_of(const Source& source, const List& notes) {
-    for (const std::string& note : notes) tell(in_quotes(source.name) + ": " + note);
-  }
-
-  void tell(const std::string& message) {
-    const std::scoped_lock lock(mutex_);
-    if (told_.insert(message).second) options_.notify(message);
+    for (const std::string& note : notes) progress_.tell(in_quotes(source.name) + ": " + note);
   }
 
   const Plan& plan_;
@@ -291,16 +221,10 @@ class Run {
   const RunOptions& options_;
   const Team& team_;
   std::vector<Record> records_;
+  Progress progress_{plan_, options_};
 
   std::mutex mutex_;
   std::map<std::size_t, HeldFile> files_;  // by source
-  std::set<std::string> told_;
-  std::vector<double> credited_;
-  double done_ = 0;
-  double total_ = 0;
-  Stopwatch running_;
-  std::string advice_;
-  bool warned_ = false;
 };
 
 Resources start(const Config& config, const Plan& plan, const RunOptions& options) {
