@@ -38,8 +38,8 @@ void for_each_pair(std::vector<Item>& items, const Visit& visit) {
 
 }  // namespace
 
-Builder::Builder(const Input& source, const Values& options, Count size)
-    : source_(source),
+Builder::Builder(const Input& input, const Values& options, Count size)
+    : input_(input),
       options_(options),
       kind_(options.is("weights", "length")     ? WeightKind::length
             : options.is("weights", "strength") ? WeightKind::strength
@@ -47,16 +47,16 @@ Builder::Builder(const Input& source, const Values& options, Count size)
       names_(2 * kMaxUnlistedNodes + 8 * size) {}
 
 Handle Builder::node(std::string_view name, Place place) {
-  if (name.empty()) source_.fail(place, "a node has an empty name");
+  if (name.empty()) input_.fail(place, "a node has an empty name");
   if (name.size() > kMaxNameBytes)
-    source_.fail(place, "a name is longer than the limit of {} bytes", kMaxNameBytes);
+    input_.fail(place, "a name is longer than the limit of {} bytes", kMaxNameBytes);
   const Handle handle = names_.add(name);
-  if (names_.size() > kMaxNodes) source_.fail(place, "more than the limit of {} nodes", kMaxNodes);
+  if (names_.size() > kMaxNodes) input_.fail(place, "more than the limit of {} nodes", kMaxNodes);
   return handle;
 }
 
 void Builder::edge(Handle u, Handle v, double weight, Place place) {
-  if (++records_ > kMaxEdges) source_.fail(place, "more than the limit of {} edges", kMaxEdges);
+  if (++records_ > kMaxEdges) input_.fail(place, "more than the limit of {} edges", kMaxEdges);
   const Count ends = Count{u} << 32 | v;
   if (u == v) {
     ++loops_;
@@ -67,7 +67,7 @@ void Builder::edge(Handle u, Handle v, double weight, Place place) {
   } else if (weight == 0 && kind_ == WeightKind::strength) {
     ++zeros_;
   } else {
-    source_.fail(place, "the weight is {}, but a {} must be {}; without --weights it is ignored",
+    input_.fail(place, "the weight is {}, but a {} must be {}; without --weights it is ignored",
                  weight, options_.text("weights"),
                  weight > 0 ? "from 1e-300 to 1e300" : "a number above 0");
   }
@@ -81,14 +81,14 @@ void Builder::edge(Handle u, Handle v, std::string_view weight, Place place) {
 }
 
 void Builder::refuse_weight(std::string_view text, Place place) const {
-  source_.fail(place, "the weight is {}, but must be a number; without --weights it is ignored",
+  input_.fail(place, "the weight is {}, but must be a number; without --weights it is ignored",
                text.empty() ? "missing" : in_quotes(text));
 }
 
 Network Builder::finish() {
-  if (names_.size() == 0) source_.fail("there are no nodes");
+  if (names_.size() == 0) input_.fail("there are no nodes");
   if (weighted() && !weights_from_ && records_ > 0)
-    source_.fail("there are no weights; leave out --weights");
+    input_.fail("there are no weights; leave out --weights");
   network_.names = names_.settle();
   network_.graph = {.nodes = names_.nodes(), .weight_kind = kind_};
   report(weighted() ? merge(weighted_) : merge(plain_));
@@ -150,17 +150,17 @@ double Builder::merged_weight(std::span<Record> records, Edge edge) const {
   if (options_.is("duplicates", "sum")) {
     double sum = 0;
     for (const Record& record : records) sum += record.weight;
-    if (!in_range(sum)) source_.fail(most.place, "this edge's weights add up to more than 1e300");
+    if (!in_range(sum)) input_.fail(most.place, "this edge's weights add up to more than 1e300");
     return sum;
   }
   if (!options_.contains("duplicates") && !nearly_equal(least.weight, most.weight)) {
     const Record& first = least.place < most.place ? least : most;
     const Record& second = least.place < most.place ? most : least;
-    source_.fail(second.place,
+    input_.fail(second.place,
                  "the edge between {} and {} has the weight {} here and {} on {}; say how to merge "
                  "them with --duplicates sum, max or min",
                  in_quotes(network_.name(edge.u)), in_quotes(network_.name(edge.v)), second.weight,
-                 first.weight, source_.locate(first.place));
+                 first.weight, input_.locate(first.place));
   }
   return options_.is("duplicates", "min") ? least.weight : most.weight;
 }

@@ -20,9 +20,9 @@ inline constexpr std::string_view kColumnPrefix = "column:";
 class Builder {
  public:
   /// `options` are resolved. `size` bounds what may be spent on a table of whole-number names.
-  Builder(const Input& source, const Values& options, Count size);
+  Builder(const Input& input, const Values& options, Count size);
 
-  const Input& source() const { return source_; }
+  const Input& input() const { return input_; }
   const Values& options() const { return options_; }
   bool weighted() const { return kind_ != WeightKind::none; }
 
@@ -67,7 +67,7 @@ class Builder {
   double merged_weight(std::span<Record> records, Edge edge) const;
   void report(const Tally& tally);
 
-  const Input& source_;
+  const Input& input_;
   const Values& options_;
   WeightKind kind_;
   Names names_;

@@ -40,11 +40,11 @@ int weight_rank(const Values& options, std::string_view attribute) {
 }
 
 void refuse_missing_weights(const Builder& builder, const List& attributes) {
-  if (attributes.empty()) builder.source().fail("there are no weights; leave out --weights");
+  if (attributes.empty()) builder.input().fail("there are no weights; leave out --weights");
   const Values& options = builder.options();
   List shown;
   for (const std::string& attribute : attributes) shown.push_back(in_quotes(attribute));
-  builder.source().fail(
+  builder.input().fail(
       "the edges have no attribute {}; choose among {} with --weight-column",
       in_quotes(options.contains("weight_column") ? options.text("weight_column") : "weight"),
       fmt::join(shown, ", "));
@@ -54,26 +54,26 @@ bool GraphChoice::takes(Place place) {
   ++seen_;
   if (builder_.options().contains("graph")) return seen_ == builder_.options().count("graph");
   if (seen_ > 1)
-    builder_.source().fail(place, "a second graph; choose one, as in --graph 1 or --graph 2");
+    builder_.input().fail(place, "a second graph; choose one, as in --graph 1 or --graph 2");
   return true;
 }
 
 void GraphChoice::check() const {
   const Values& options = builder_.options();
   if (seen_ == 0)
-    builder_.source().fail("there is no graph; if the format is another, give --format");
+    builder_.input().fail("there is no graph; if the format is another, give --format");
   if (options.contains("graph") && options.count("graph") > seen_)
-    builder_.source().fail("--graph is {}, but the file has {}", options.count("graph"),
+    builder_.input().fail("--graph is {}, but the file has {}", options.count("graph"),
                            counted(seen_, "graph"));
 }
 
 void DeclaredNodes::declare(std::string_view id, std::string_view label, Place place) {
-  const Input& source = builder_.source();
-  if (id.empty()) source.fail(place, "a node has no id");
+  const Input& input = builder_.input();
+  if (id.empty()) input.fail(place, "a node has no id");
   const auto [found, is_new] = positions_.emplace(id, ids_.size());
   if (!is_new) {
-    source.fail(place, "the id {} is already that of the node on {}", in_quotes(id),
-                source.locate(places_[found->second]));
+    input.fail(place, "the id {} is already that of the node on {}", in_quotes(id),
+                input.locate(places_[found->second]));
   }
   ids_.push_back(id);
   labels_.emplace_back(trimmed(label));
@@ -88,10 +88,10 @@ void DeclaredNodes::name(bool prefer_labels) {
 }
 
 Handle DeclaredNodes::find(std::string_view id, Place place) const {
-  if (id.empty()) builder_.source().fail(place, "an edge needs both a source and a target");
+  if (id.empty()) builder_.input().fail(place, "an edge needs both a source and a target");
   const auto found = positions_.find(id);
   if (found == positions_.end())
-    builder_.source().fail(place, "an edge ends at {}, but no node has that id", in_quotes(id));
+    builder_.input().fail(place, "an edge ends at {}, but no node has that id", in_quotes(id));
   return handles_[found->second];
 }
 

@@ -23,10 +23,10 @@ constexpr std::array<Separator, 5> kSeparators{
     {{"tab", '\t'}, {"semicolon", ';'}, {"comma", ','}, {"bar", '|'}, {"space", ' '}}};
 
 // The rows up to the first that this dialect cannot split.
-std::vector<SampleRow> try_sample(const Input& source, Place start, const Dialect& dialect) {
+std::vector<SampleRow> try_sample(const Input& input, Place start, const Dialect& dialect) {
   for (std::size_t most = kRowsTried; most > 0; most /= 2) {
     try {
-      return take_sample(source, start, dialect, most);
+      return take_sample(input, start, dialect, most);
     } catch (const InputError&) {
       continue;
     }
@@ -71,10 +71,10 @@ bool cuts_quotes(Sample rows) {
   });
 }
 
-char find_separator(const Input& source, Place start, const TableKind& kind, Dialect dialect) {
+char find_separator(const Input& input, Place start, const TableKind& kind, Dialect dialect) {
   const auto split = [&](char separator) {
     dialect.separator = separator;
-    return try_sample(source, start, dialect);
+    return try_sample(input, start, dialect);
   };
   if (dialect.comments == Comments::all && split(' ').empty()) dialect.comments = Comments::spaced;
   char best = kind.one_column ? kWholeLine : ' ';
@@ -100,8 +100,8 @@ char find_separator(const Input& source, Place start, const TableKind& kind, Dia
 }
 
 // Where the second end of an edge may be a #tag, so may the first.
-bool has_tags(const Input& source, Place start, char separator) {
-  const std::vector<SampleRow> rows = try_sample(source, start, {separator, Comments::spaced});
+bool has_tags(const Input& input, Place start, char separator) {
+  const std::vector<SampleRow> rows = try_sample(input, start, {separator, Comments::spaced});
   return std::ranges::any_of(rows, [](const SampleRow& row) {
     return row[1].size() > 1 && row[1][0] == '#' && !is_missing(row[1]);
   });
@@ -109,15 +109,15 @@ bool has_tags(const Input& source, Place start, char separator) {
 
 }  // namespace
 
-Dialect find_dialect(const Input& source, const TableKind& kind, const Values& options) {
-  const Place start = after_skipped_lines(source, options);
+Dialect find_dialect(const Input& input, const TableKind& kind, const Values& options) {
+  const Place start = after_skipped_lines(input, options);
   Dialect dialect{.comments = options.is("comments", "no") ? Comments::none : Comments::all,
                   .is_name = kind.is_name};
   const auto* given = std::ranges::find_if(
       kSeparators, [&](Separator separator) { return options.is("separator", separator.name); });
   dialect.separator =
-      given != kSeparators.end() ? given->letter : find_separator(source, start, kind, dialect);
-  if (!options.contains("comments") && !kind.is_data && has_tags(source, start, dialect.separator))
+      given != kSeparators.end() ? given->letter : find_separator(input, start, kind, dialect);
+  if (!options.contains("comments") && !kind.is_data && has_tags(input, start, dialect.separator))
     dialect.comments = Comments::spaced;
   return dialect;
 }

@@ -166,13 +166,13 @@ Ends guess_ends(const NetworkTable& table) {
 }
 
 void find_ends(const Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
-  const Input& source = builder.source();
+  const Input& input = builder.input();
   if (builder.options().contains("columns")) {
     const List& given = builder.options().list("columns");
     if (given.size() != 2)
-      source.fail("--columns takes the two ends, as in 1,2; the weight's is --weight-column");
+      input.fail("--columns takes the two ends, as in 1,2; the weight's is --weight-column");
     columns.ends = {chosen_column(table, given[0]), chosen_column(table, given[1])};
-    if (columns.ends[0] == columns.ends[1]) source.fail("--columns names one column twice");
+    if (columns.ends[0] == columns.ends[1]) input.fail("--columns names one column twice");
     return;
   }
   std::optional<Ends> named = table.header ? named_ends(*table.header) : std::nullopt;
@@ -202,7 +202,7 @@ std::vector<std::size_t> weight_candidates(const Values& options, const NetworkT
 }
 
 void find_weight(Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
-  const Input& source = builder.source();
+  const Input& input = builder.input();
   const Values& options = builder.options();
   const bool given = options.contains("weight_column");
   if (table.width > 2 && table.sample[0][table.width - 1].starts_with('{')) {
@@ -220,7 +220,7 @@ void find_weight(Builder& builder, const NetworkTable& table, EdgeColumns& colum
       given ? std::vector{chosen_column(table, options.text("weight_column"))}
             : weight_candidates(options, table, columns.ends);
   if (given && std::ranges::count(columns.ends, candidates[0]) > 0)
-    source.fail("--weight-column names a column of the ends; give those with --columns");
+    input.fail("--weight-column names a column of the ends; give those with --columns");
   if (candidates.empty()) {
     if (!builder.weighted()) return;
     table.refuse("there are no weights",

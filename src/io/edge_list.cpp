@@ -24,11 +24,11 @@ class EdgeListReader {
  public:
   EdgeListReader(Builder& builder, const NetworkTable& table)
       : builder_(builder),
-        source_(builder.source()),
+        input_(builder.input()),
         options_(builder.options()),
         table_(table),
         columns_(table.sample.empty() ? EdgeColumns{} : find_columns(builder, table)),
-        decimals_(source_, options_, table.dialect.separator),
+        decimals_(input_, options_, table.dialect.separator),
         bipartite_(table.preamble.bipartite || options_.flag("bipartite")),
         numbered_(contents(table.sample, columns_.ends[0]).mostly_numeric()),
         as_spelt_(table.preamble.own || options_.flag("keep_ids")),
@@ -78,7 +78,7 @@ class EdgeListReader {
   }
 
   void read_comment(std::string_view line) {
-    const Place place = source_.place(line);
+    const Place place = input_.place(line);
     if (table_.preamble.own) {
       if (line.starts_with(kIsolatedNode))
         builder_.node(percent_decoded(line.substr(kIsolatedNode.size())), place);
@@ -88,9 +88,9 @@ class EdgeListReader {
         line[1] == line[0] || has(line, "\"")) {
       return;
     }
-    RowReader row(source_, place, {table_.dialect.separator, Comments::none});
+    RowReader row(input_, place, {table_.dialect.separator, Comments::none});
     if (row.next() && row.cells().size() == table_.width) {
-      source_.fail(place, "{} may be a comment or an edge; give --comments yes or --comments no",
+      input_.fail(place, "{} may be a comment or an edge; give --comments yes or --comments no",
                    in_quotes(line));
     }
   }
@@ -100,7 +100,7 @@ class EdgeListReader {
   void check_name(std::string_view cell, const RowReader& rows) {
     if (((numbered_ && is_missing(cell)) || is_sheet_error(cell)) && !options_.flag("keep_ids") &&
         !is_quoted(cell, rows)) {
-      source_.fail(rows.place(),
+      input_.fail(rows.place(),
                    "the end {} is a missing value; remove the row, or give --keep-ids if it is a "
                    "node's name",
                    in_quotes(cell));
@@ -108,7 +108,7 @@ class EdgeListReader {
     if (!odd_name_ &&
         (numbered_ ? !parse_number(cell)
                    : is_one_of(cell, {"NA", "NaN", "nan", "NULL", "null", "None", "\\N"})))
-      odd_name_ = fmt::format("{} on {}", in_quotes(cell), source_.locate(rows.place()));
+      odd_name_ = fmt::format("{} on {}", in_quotes(cell), input_.locate(rows.place()));
   }
 
   // The name that a cell stands for; valid until flush().
@@ -127,9 +127,9 @@ class EdgeListReader {
   void check_width(const RowReader& rows) const {
     const Cells& cells = rows.cells();
     const std::size_t needed = std::max(columns_.ends[0], columns_.ends[1]) + 1;
-    const bool last = rows.place() + rows.line().size() == source_.text().size();
+    const bool last = rows.place() + rows.line().size() == input_.text().size();
     if (cells.size() < needed || (cells.size() < table_.width && last && !any_width_)) {
-      source_.fail(
+      input_.fail(
           rows.place(), "{} has {}, where {} are needed; {}", in_quotes(rows.line()),
           counted(cells.size(), "cell"), cells.size() < needed ? needed : table_.width,
           last ? "the file may be cut short"
@@ -139,7 +139,7 @@ class EdgeListReader {
     // Only some edges may have a weight. More nodes are an adjacency list, or a name split up.
     if (cells.size() == 3 && table_.width < 3 && parse_number(cells[2]) && !parse_count(cells[2]))
       return;
-    source_.fail(
+    input_.fail(
         rows.place(),
         "{} has {} cells, but most rows have {}. Quote a name that holds a separator; give "
         "--columns {},{} to read only those, --skip-lines for a title, or --format if this "
@@ -164,7 +164,7 @@ class EdgeListReader {
         columns_.weight && *columns_.weight < cells.size() ? cells[*columns_.weight] : "";
     if (from.empty() || to.empty()) {
       if (from.empty() == to.empty() || loose_number(weight))
-        source_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
+        input_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
                      in_quotes(rows.line()));
       builder_.node(from.empty() ? name_of(to, 1, rows) : name_of(from, 0, rows), place);
       ++single_ends_;
@@ -242,7 +242,7 @@ class EdgeListReader {
   }
 
   Builder& builder_;
-  const Input& source_;
+  const Input& input_;
   const Values& options_;
   const NetworkTable& table_;
   EdgeColumns columns_;

@@ -7,11 +7,11 @@
 namespace netfray::io {
 
 /// Reads text that is already at hand, as read_network does a file. `options` are resolved.
-Network read_source(const Input& source, const Values& options);
+Network read_input(const Input& input, const Values& options);
 
-std::vector<Count> read_order(const Input& source, const Network& network, bool links);
+std::vector<Count> read_order(const Input& input, const Network& network, bool links);
 
-// One reader for each format. Each reads builder.source() and feeds the builder.
+// One reader for each format. Each reads builder.input() and feeds the builder.
 void read_gml(Builder& builder);
 void read_graphml(Builder& builder);
 void read_matrix_market(Builder& builder);

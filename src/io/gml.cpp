@@ -15,12 +15,12 @@ namespace {
 class GmlReader {
  public:
   explicit GmlReader(Builder& builder)
-      : builder_(builder), source_(builder.source()), rest_(source_.text()), nodes_(builder) {}
+      : builder_(builder), input_(builder.input()), rest_(input_.text()), nodes_(builder) {}
 
   void read() {
     GraphChoice choice(builder_);
     read_list({}, [&](std::string_view key, std::string_view value) {
-      if (!is(key, "graph") || value != "[" || !choice.takes(source_.place(key))) return false;
+      if (!is(key, "graph") || value != "[" || !choice.takes(input_.place(key))) return false;
       read_graph(key);
       return true;
     });
@@ -65,7 +65,7 @@ class GmlReader {
     std::size_t size = std::ranges::find_if(rest_, ends_word) - rest_.begin();
     if (rest_.starts_with('"')) {
       size = rest_.find('"', 1) + 1;
-      if (size == 0) source_.fail(source_.place(rest_), "this string has no closing quote");
+      if (size == 0) input_.fail(input_.place(rest_), "this string has no closing quote");
     } else if (size == 0 && !rest_.empty()) {
       size = 1;
     }
@@ -82,21 +82,21 @@ class GmlReader {
       const std::string_view key = take_token();
       if (key.empty()) {
         if (owner.empty() && skipping == 0) return;
-        source_.fail(source_.place(owner.empty() ? key : owner),
+        input_.fail(input_.place(owner.empty() ? key : owner),
                      "the file ends before the list's closing ]; it may be cut short");
       }
       if (key == "]" && (skipping > 0 || !owner.empty())) {
         if (skipping-- == 0) return;
         continue;
       }
-      const Place place = source_.place(key);
+      const Place place = input_.place(key);
       if (has("[]\"+-.", key.substr(0, 1)) || is_digit(key[0]))
-        source_.fail(place, "{} stands where GML has a key, such as id", in_quotes(key));
+        input_.fail(place, "{} stands where GML has a key, such as id", in_quotes(key));
       const std::string_view value = take_token();
-      if (value.empty() || value == "]") source_.fail(place, "{} has no value", in_quotes(key));
+      if (value.empty() || value == "]") input_.fail(place, "{} has no value", in_quotes(key));
       const bool taken = skipping == 0 && visit(key, value);
       if (value == "[" && !taken && ++skipping > kMaxNesting)
-        source_.fail(place, "lists are nested deeper than the limit of {}", kMaxNesting);
+        input_.fail(place, "lists are nested deeper than the limit of {}", kMaxNesting);
     }
   }
 
@@ -110,7 +110,7 @@ class GmlReader {
   }
 
   void set_once(std::string_view& field, std::string_view key, std::string_view value) const {
-    if (!field.empty()) source_.fail(source_.place(key), "a second {} in one list", key);
+    if (!field.empty()) input_.fail(input_.place(key), "a second {} in one list", key);
     field = unquoted(value);
   }
 
@@ -125,11 +125,11 @@ class GmlReader {
       if (is(key, "name")) name = unquoted(value);
       return false;
     });
-    nodes_.declare(id, without_entities(label.empty() ? name : label), source_.place(owner));
+    nodes_.declare(id, without_entities(label.empty() ? name : label), input_.place(owner));
   }
 
   void read_edge(std::string_view owner) {
-    Link edge{source_.place(owner)};
+    Link edge{input_.place(owner)};
     read_list(owner, [&](std::string_view key, std::string_view value) {
       if (value == "[") return false;
       if (is(key, "source")) {
@@ -153,7 +153,7 @@ class GmlReader {
   }
 
   Builder& builder_;
-  const Input& source_;
+  const Input& input_;
   std::string_view rest_;
   DeclaredNodes nodes_;
   std::vector<Link> edges_;

@@ -64,7 +64,7 @@ int label_rank(Element key, std::string_view name) {
 class GraphmlReader {
  public:
   explicit GraphmlReader(Builder& builder)
-      : builder_(builder), source_(builder.source()), nodes_(builder) {}
+      : builder_(builder), input_(builder.input()), nodes_(builder) {}
 
   void read() {
     const Element root = parse();
@@ -92,22 +92,22 @@ class GraphmlReader {
 
  private:
   Element parse() {
-    const std::string_view text = source_.text();
+    const std::string_view text = input_.text();
     const pugi::xml_parse_result result = document_.load_buffer(
         text.data(), text.size(), pugi::parse_default,
         builder_.options().contains("encoding") ? pugi::encoding_utf8 : pugi::encoding_auto);
     if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (!result) {
-      source_.fail(result.offset, "the XML is broken or cut short: {}",
+      input_.fail(result.offset, "the XML is broken or cut short: {}",
                    lowercase(result.description()));
     }
     const Element root = document_.document_element();
     if (tag(root) != "graphml") {
-      source_.fail(place(root), "this is XML of the kind {}, not GraphML; export it as GraphML",
+      input_.fail(place(root), "this is XML of the kind {}, not GraphML; export it as GraphML",
                    in_quotes(tag(root)));
     }
     if (const Element more = root.next_sibling(); more.type() == pugi::node_element)
-      source_.fail(place(more), "a second document; keep one graph to a file");
+      input_.fail(place(more), "a second document; keep one graph to a file");
     return root;
   }
 
@@ -124,7 +124,7 @@ class GraphmlReader {
 
   void read_graph(Element graph, int depth) {
     if (depth > kMaxNesting)
-      source_.fail(place(graph), "graphs are nested deeper than the limit of {}", kMaxNesting);
+      input_.fail(place(graph), "graphs are nested deeper than the limit of {}", kMaxNesting);
     if (depth == 2 && !nested_) builder_.note("nested graphs read as part of the whole");
     nested_ |= depth == 2;
     const bool directed = attribute(graph, "edgedefault") == "directed";
@@ -133,7 +133,7 @@ class GraphmlReader {
     for (const Element child : graph) {
       const std::string_view kind = tag(child);
       if (kind == "hyperedge" || kind == "locator")
-        source_.fail(place(child), "a {} cannot be read; only nodes and edges can", kind);
+        input_.fail(place(child), "a {} cannot be read; only nodes and edges can", kind);
       if (kind == "node") {
         ++nodes;
         const std::string_view id = attribute(child, "id");
@@ -157,11 +157,11 @@ class GraphmlReader {
   void check_count(Element graph, const char* name, Count found) const {
     const std::optional<Count> stated = parse_count(attribute(graph, name));
     if (stated && *stated != found && !nested_)
-      source_.fail(place(graph), "{} says {}, but there are {}", name, *stated, found);
+      input_.fail(place(graph), "{} says {}, but there are {}", name, *stated, found);
   }
 
   Builder& builder_;
-  const Input& source_;
+  const Input& input_;
   pugi::xml_document document_;
   DeclaredNodes nodes_;
   std::vector<Element> edges_;

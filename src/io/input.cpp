@@ -43,23 +43,23 @@ constexpr std::array<Mark, 8> kMarks{{
 }  // namespace
 
 Input Input::open(const std::filesystem::path& file, const std::string& encoding) {
-  Input source;
-  source.name_ = file == "-" ? "standard input" : file.string();
+  Input input;
+  input.name_ = file == "-" ? "standard input" : file.string();
   const auto close = [](std::FILE* stream) { return stream == stdin ? 0 : std::fclose(stream); };
   const std::unique_ptr<std::FILE, decltype(close)> stream(
       file == "-" ? stdin : std::fopen(file.c_str(), "rb"));
   if (stream) {
     std::error_code unknown;
     const std::size_t size = std::filesystem::file_size(file, unknown);
-    if (!unknown) source.text_.reserve(std::min(size, 4 * kMaxLineBytes));
+    if (!unknown) input.text_.reserve(std::min(size, 4 * kMaxLineBytes));
     std::string chunk(kChunkBytes, 0);
     while (const std::size_t got = std::fread(chunk.data(), 1, chunk.size(), stream.get()))
-      source.append({chunk.data(), got});
+      input.append({chunk.data(), got});
   }
   if (!stream || std::ferror(stream.get()) != 0)
-    throw InputError(fmt::format("cannot read {}: {}", source.name_, std::strerror(errno)));
-  source.prepare(encoding);
-  return source;
+    throw InputError(fmt::format("cannot read {}: {}", input.name_, std::strerror(errno)));
+  input.prepare(encoding);
+  return input;
 }
 
 Input::Input(std::string name, std::string bytes, const std::string& encoding)

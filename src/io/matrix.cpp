@@ -37,12 +37,12 @@ class MatrixReader {
  public:
   MatrixReader(Builder& builder, const TextTable& table, bool labelled_rows)
       : builder_(builder),
-        source_(builder.source()),
+        input_(builder.input()),
         table_(table),
         labelled_rows_(labelled_rows),
         first_(table.first + (labelled_rows ? 1 : 0)),
         columns_(std::max(table.width, first_) - first_),
-        decimals_(source_, builder.options(), table.dialect.separator) {}
+        decimals_(input_, builder.options(), table.dialect.separator) {}
 
   void read() {
     if (table_.sample.empty()) return;
@@ -73,7 +73,7 @@ class MatrixReader {
     const std::vector<std::string_view>& cells = rows.cells();
     const Place place = rows.place();
     if (!table_.fits(cells)) {
-      source_.fail(place, "this row of the matrix has {}, but others have {}",
+      input_.fail(place, "this row of the matrix has {}, but others have {}",
                    counted(cells.size(), "cell"), table_.width);
     }
     const Node i = places_.size();
@@ -86,7 +86,7 @@ class MatrixReader {
           builder_.weighted() ? decimals_.read(cell, place) : loose_number(cell);
       if (!value && is_one_of(lowercase(cell), {"true", "false"})) value = cell.size() == 4 ? 1 : 0;
       if (!value) {
-        source_.fail(place, "column {} is {}, but must be a number; 0 stands for no edge",
+        input_.fail(place, "column {} is {}, but must be a number; 0 stands for no edge",
                      first_ + j + 1, in_quotes(cell));
       }
       if (*value != 0) entries_.push_back({i, j, *value});
@@ -99,7 +99,7 @@ class MatrixReader {
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < labels.size(); ++i) {
       if (!labels[i].empty() && seen.insert(labels[i]).second) continue;
-      source_.fail(place_of(i),
+      input_.fail(place_of(i),
                    "the label {} is empty or repeated; --keep-ids numbers the nodes instead",
                    in_quotes(labels[i]));
     }
@@ -153,7 +153,7 @@ class MatrixReader {
       return builder_.set_matrix();
     }
     if (!asked && (by_position ? starts_symmetric() && rows > 2 : shared > 0)) {
-      source_.fail(
+      input_.fail(
           places_.back(),
           "the matrix has {} and {}, {}; if rows and columns are different nodes, give --bipartite",
           counted(rows, "row"), counted(columns_, "column"),
@@ -168,7 +168,7 @@ class MatrixReader {
   }
 
   Builder& builder_;
-  const Input& source_;
+  const Input& input_;
   const TextTable& table_;
   bool labelled_rows_;
   std::size_t first_;

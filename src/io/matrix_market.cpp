@@ -13,32 +13,32 @@ namespace {
 class MatrixMarketReader {
  public:
   explicit MatrixMarketReader(Builder& builder)
-      : builder_(builder), source_(builder.source()), rest_(source_.text()) {}
+      : builder_(builder), input_(builder.input()), rest_(input_.text()) {}
 
   void read() {
     read_banner();
     const std::string_view comments = rest_;
     std::string_view size = take_content(rest_, "%");
-    size_place_ = source_.place(size);
-    rows_ = source_.node_count(take_word(size));
-    columns_ = source_.node_count(take_word(size));
+    size_place_ = input_.place(size);
+    rows_ = input_.node_count(take_word(size));
+    columns_ = input_.node_count(take_word(size));
     if (symmetry_ != "general" && rows_ != columns_)
-      source_.fail(size_place_, "a {} matrix must be square, not {} by {}", symmetry_, rows_,
+      input_.fail(size_place_, "a {} matrix must be square, not {} by {}", symmetry_, rows_,
                    columns_);
-    name_nodes(comments.substr(0, size_place_ - source_.place(comments)));
+    name_nodes(comments.substr(0, size_place_ - input_.place(comments)));
     if (symmetry_ == "general" && !bipartite_) builder_.set_matrix();
     if (field_ != "pattern") builder_.set_weights("the matrix's values");
     if (field_ == "complex" && builder_.weighted())
-      source_.fail(0, "complex values cannot be weights; leave out --weights");
+      input_.fail(0, "complex values cannot be weights; leave out --weights");
 
     if (dense_) {
       read_array();
     } else {
-      read_coordinates(source_.count(take_word(size), "the number of entries", 0, kMaxEdges));
+      read_coordinates(input_.count(take_word(size), "the number of entries", 0, kMaxEdges));
     }
     if (const std::string_view more = take_content(rest_, "%"); !more.empty()) {
-      source_.fail(source_.place(more), "an entry too many for the size on {}",
-                   source_.locate(size_place_));
+      input_.fail(input_.place(more), "an entry too many for the size on {}",
+                   input_.locate(size_place_));
     }
     for (Count i = 0; i < rows_; ++i) row(i);
     for (Count j = 0; j < columns_ && bipartite_; ++j) column(j);
@@ -62,7 +62,7 @@ class MatrixMarketReader {
                    {"real", "double", "integer", "unsigned-integer", "complex", "pattern"}) ||
         !is_one_of(symmetry_, {"general", "symmetric", "skew-symmetric", "hermitian"}) ||
         (dense_ && field_ == "pattern")) {
-      source_.fail(source_.place(line),
+      input_.fail(input_.place(line),
                    "{} should be a banner such as \"%%MatrixMarket matrix coordinate real "
                    "general\"; if this is not a Matrix Market file, give --format",
                    in_quotes(line));
@@ -73,7 +73,7 @@ class MatrixMarketReader {
     bipartite_ = rows_ != columns_ || builder_.options().flag("bipartite");
     if (bipartite_) {
       if (symmetry_ != "general")
-        source_.fail(0, "--bipartite needs a general matrix, not a {} one", symmetry_);
+        input_.fail(0, "--bipartite needs a general matrix, not a {} one", symmetry_);
       builder_.fact("bipartite", true);
       return builder_.note(
           fmt::format("{} rows and {} columns are different nodes", rows_, columns_));
@@ -83,12 +83,12 @@ class MatrixMarketReader {
       const std::string_view line = trimmed(take_line(comments));
       if (line == kNamesFromZero) first_number_ = 0;
       if (!line.starts_with(kRowName)) continue;
-      const Place place = source_.place(line);
+      const Place place = input_.place(line);
       named_.push_back(builder_.node(percent_decoded(line.substr(kRowName.size())), place));
-      if (builder_.names().size() < named_.size()) source_.fail(place, "this name is given twice");
+      if (builder_.names().size() < named_.size()) input_.fail(place, "this name is given twice");
     }
     if (!named_.empty() && named_.size() != rows_) {
-      source_.fail(size_place_, "{} rows, but {} above; --keep-ids ignores the names", rows_,
+      input_.fail(size_place_, "{} rows, but {} above; --keep-ids ignores the names", rows_,
                    counted(named_.size(), "name"));
     }
   }
@@ -105,7 +105,7 @@ class MatrixMarketReader {
   std::string_view take_entry() {
     const std::string_view line = take_content(rest_, "%");
     if (line.empty()) {
-      source_.fail(size_place_, "the file ends after {} of the entries that this size calls for",
+      input_.fail(size_place_, "the file ends after {} of the entries that this size calls for",
                    entries_);
     }
     ++entries_;
@@ -115,8 +115,8 @@ class MatrixMarketReader {
   void read_coordinates(Count entries) {
     while (entries_ < entries) {
       std::string_view line = take_entry();
-      const Count i = source_.count(take_word(line), "the row", 1, rows_);
-      const Count j = source_.count(take_word(line), "the column", 1, columns_);
+      const Count i = input_.count(take_word(line), "the row", 1, rows_);
+      const Count j = input_.count(take_word(line), "the column", 1, columns_);
       add(i - 1, j - 1, line);
     }
   }
@@ -137,20 +137,20 @@ class MatrixMarketReader {
       value = parse_number(fortran);
     }
     if (!value) {
-      source_.fail(source_.place(word), "the value is {}, but must be a number",
+      input_.fail(input_.place(word), "the value is {}, but must be a number",
                    word.empty() ? "missing" : in_quotes(word));
     }
     return *value;
   }
 
   void add(Count i, Count j, std::string_view values) {
-    const Place place = source_.place(values);
+    const Place place = input_.place(values);
     const double value = field_ == "pattern" ? 1 : take_value(values);
     const double imaginary = field_ == "complex" ? take_value(values) : 0;
     // Network Repository has files that say "pattern" and give values all the same.
     stray_values_ |= field_ == "pattern" && !values.empty();
     if (field_ != "pattern" && !values.empty())
-      source_.fail(place, "{} is too much for one {} entry", in_quotes(values), field_);
+      input_.fail(place, "{} is too much for one {} entry", in_quotes(values), field_);
     // A length that is stored as zero is refused, as in an edge list.
     const bool stored_length = !dense_ && builder_.options().is("weights", "length");
     if (value != 0 || imaginary != 0 || stored_length) {
@@ -161,7 +161,7 @@ class MatrixMarketReader {
   }
 
   Builder& builder_;
-  const Input& source_;
+  const Input& input_;
   std::string_view rest_;
   bool dense_ = false;
   std::string field_;

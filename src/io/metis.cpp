@@ -20,25 +20,25 @@ struct Header {
   bool edge_weights;
 };
 
-Header read_header(const Input& source, std::string_view line) {
-  if (line.empty()) source.fail("there are no nodes");
-  const Place place = source.place(line);
+Header read_header(const Input& input, std::string_view line) {
+  if (line.empty()) input.fail("there are no nodes");
+  const Place place = input.place(line);
   if (line.find_first_not_of("0123456789 \t") != std::string_view::npos)
-    source.fail(place, "{} should be the numbers of nodes and edges; {}", in_quotes(line), kHint);
-  const Node nodes = source.node_count(take_word(line));
-  const Count edges = source.count(take_word(line), "the number of edges", 0, kMaxEdges);
+    input.fail(place, "{} should be the numbers of nodes and edges; {}", in_quotes(line), kHint);
+  const Node nodes = input.node_count(take_word(line));
+  const Count edges = input.count(take_word(line), "the number of edges", 0, kMaxEdges);
   const std::string_view code = take_word(line);
   if (code.size() > 3 || code.find_first_not_of("01") != std::string_view::npos)
-    source.fail(place, "the format code {} should be three binary digits; {}", code, kHint);
+    input.fail(place, "the format code {} should be three binary digits; {}", code, kHint);
   const Count digits = parse_count(code).value_or(0);
   const std::string_view word = take_word(line);
-  const Count weights = word.empty() ? 1 : source.count(word, "the weights per node", 0, 1000);
+  const Count weights = word.empty() ? 1 : input.count(word, "the weights per node", 0, 1000);
   return {place, nodes, edges, digits / 100 + digits / 10 % 10 * std::max<Count>(weights, 1),
           digits % 10 == 1};
 }
 
 // A blank line is a node with no neighbours.
-std::vector<std::string_view> node_lines(const Input& source, std::string_view rest,
+std::vector<std::string_view> node_lines(const Input& input, std::string_view rest,
                                          const Header& header) {
   std::vector<std::string_view> lines;
   while (!rest.empty()) {
@@ -47,13 +47,13 @@ std::vector<std::string_view> node_lines(const Input& source, std::string_view r
     if (lines.size() < header.nodes) {
       lines.push_back(line);
     } else if (!line.empty()) {
-      source.fail(source.place(line), "a line too many for the header's {}; {}",
+      input.fail(input.place(line), "a line too many for the header's {}; {}",
                   counted(header.nodes, "node"), kHint);
     }
   }
-  if (lines.size() + 1 == header.nodes && source.text().ends_with('\n')) lines.push_back(rest);
+  if (lines.size() + 1 == header.nodes && input.text().ends_with('\n')) lines.push_back(rest);
   if (lines.size() < header.nodes) {
-    source.fail(header.place, "the header says {} nodes, but the file ends after {}; {}",
+    input.fail(header.place, "the header says {} nodes, but the file ends after {}; {}",
                 header.nodes, lines.size(), kHint);
   }
   return lines;
@@ -89,10 +89,10 @@ bool fits_metis(std::string_view text) {
 }
 
 void read_metis(Builder& builder) {
-  const Input& source = builder.source();
-  std::string_view rest = source.text();
-  const Header header = read_header(source, take_content(rest, "%"));
-  const std::vector<std::string_view> lines = node_lines(source, rest, header);
+  const Input& input = builder.input();
+  std::string_view rest = input.text();
+  const Header header = read_header(input, take_content(rest, "%"));
+  const std::vector<std::string_view> lines = node_lines(input, rest, header);
   builder.set_matrix();
   if (header.edge_weights) builder.set_weights("the edge weights");
 
@@ -101,16 +101,16 @@ void read_metis(Builder& builder) {
   Count loops = 0;
   for (Count u = 1; u <= lines.size(); ++u) {
     std::string_view line = lines[u - 1];
-    const Place place = source.place(line);
+    const Place place = input.place(line);
     const Handle handle = builder.node(u);
     for (Count i = 0; i < header.node_values; ++i) {
       if (!parse_number(take_word(line)))
-        source.fail(place, "the node's size or weight is missing");
+        input.fail(place, "the node's size or weight is missing");
     }
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
-      const Count v = source.count(word, "a neighbour", 1, header.nodes);
+      const Count v = input.count(word, "a neighbour", 1, header.nodes);
       const std::string_view weight = header.edge_weights ? take_word(line) : "1";
-      if (weight.empty()) source.fail(place, "the neighbour {} has no weight after it", v);
+      if (weight.empty()) input.fail(place, "the neighbour {} has no weight after it", v);
       builder.edge(handle, builder.node(v), weight, place);
       if (u < v) balance[u] += scrambled(v);
       if (u > v) balance[v] -= scrambled(u);
@@ -120,12 +120,12 @@ void read_metis(Builder& builder) {
 
   const Count ends = builder.records();
   if (2 * header.edges + loops < ends || 2 * header.edges > ends + loops) {
-    source.fail(header.place, "the header says {} edges, or {} neighbours, but {} are listed; {}",
+    input.fail(header.place, "the header says {} edges, or {} neighbours, but {} are listed; {}",
                 header.edges, 2 * header.edges, ends, kHint);
   }
   for (Count u = 1; u <= lines.size(); ++u) {
     if (balance[u] == 0) continue;
-    source.fail(source.place(lines[u - 1]),
+    input.fail(input.place(lines[u - 1]),
                 "node {} does not list the nodes that list it; METIS has each edge at both ends",
                 u);
   }

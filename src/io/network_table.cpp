@@ -120,10 +120,10 @@ bool is_matrix(const NetworkTable& table) {
       "--columns 1,2");
 }
 
-NetworkTable open_network_table(const Input& source, Values options) {
+NetworkTable open_network_table(const Input& input, Values options) {
   Preamble preamble;
   if (!options.is("comments", "no"))
-    preamble = read_preamble(source, after_skipped_lines(source, options));
+    preamble = read_preamble(input, after_skipped_lines(input, options));
   TableKind kind{[](const SampleRow& row) { return named_ends(row) && row.numbers() == 0; }};
   if (preamble.konect) options.emplace("skip_lines", 0.0);  // it has no title
   if (!preamble.konect) kind.comment = preamble.last;
@@ -133,14 +133,14 @@ NetworkTable open_network_table(const Input& source, Values options) {
     // A name may begin with %20.
     kind.is_name = [](std::string_view name) { return name.size() > 1 && name[1] != name[0]; };
   }
-  return {open_table(source, kind, options), preamble};
+  return {open_table(input, kind, options), preamble};
 }
 
 }  // namespace
 
 void read_table(Builder& builder) {
   const Values& options = builder.options();
-  const NetworkTable table = open_network_table(builder.source(), options);
+  const NetworkTable table = open_network_table(builder.input(), options);
   if (!table.titles.empty()) {
     builder.note(fmt::format("{} skipped as a title: {}", counted(table.titles.size(), "line"),
                              in_quotes(table.titles[0].line)));
@@ -148,7 +148,7 @@ void read_table(Builder& builder) {
   }
   const bool by_columns = options.contains("columns") || options.contains("weight_column");
   if (options.is("format", "matrix") && by_columns)
-    builder.source().fail("a matrix has no --columns or --weight-column; leave them out");
+    builder.input().fail("a matrix has no --columns or --weight-column; leave them out");
   const bool matrix = options.is("format", "matrix") ||
                       (!options.is("format", "edge_list") && !by_columns && is_matrix(table));
   builder.fact("format", matrix ? "matrix" : "edge_list");

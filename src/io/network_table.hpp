@@ -32,7 +32,7 @@ struct EdgeColumns {
   std::string weight_key{};  ///< if the weight's cell is one of NetworkX's dictionaries
 };
 
-Preamble read_preamble(const Input& source, Place start);
+Preamble read_preamble(const Input& input, Place start);
 
 /// Holds the preamble's counts against what was read, and adds the nodes that no row names.
 /// `largest` is the greatest handle among the edges' ends.

@@ -54,8 +54,8 @@ bool is_sheet_error(std::string_view text) {
                    {"#N/A", "#DIV/0!", "#REF!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"});
 }
 
-Decimals::Decimals(const Input& source, const Values& options, char separator)
-    : source_(source), separator_(separator), given_(options.contains("decimal")) {
+Decimals::Decimals(const Input& input, const Values& options, char separator)
+    : input_(input), separator_(separator), given_(options.contains("decimal")) {
   if (given_) mark_ = options.is("decimal", "comma") ? ',' : '.';
 }
 
@@ -71,7 +71,7 @@ std::optional<double> Decimals::read(std::string_view cell, Place place) {
   if (mark_ != 0) {
     const std::optional<double> value = with_mark(cell, mark_);
     if (!value && loose_number(cell)) {
-      source_.fail(place, "{} does not have the decimal {} {}", in_quotes(cell),
+      input_.fail(place, "{} does not have the decimal {} {}", in_quotes(cell),
                    mark_ == '.' ? "point" : "comma",
                    given_ ? "that --decimal names" : "that other weights have; use one throughout");
     }
@@ -81,7 +81,7 @@ std::optional<double> Decimals::read(std::string_view cell, Place place) {
   const std::optional<double> point = with_mark(cell, '.');
   if (separator_ == ';' && has(cell, ",")) return with_mark(cell, ',');
   if (!point || cell.find(separator_ == ';' ? '.' : ',') == std::string_view::npos) return point;
-  source_.fail(place, "{} may be {} or {}; give --decimal point or --decimal comma",
+  input_.fail(place, "{} may be {} or {}; give --decimal point or --decimal comma",
                in_quotes(cell), *point, with_mark(cell, ',').value_or(0));
 }
 

@@ -21,7 +21,7 @@ bool is_sheet_error(std::string_view text);
 /// Reads a table's numbers, which may have a decimal comma or a mark between thousands.
 class Decimals {
  public:
-  Decimals(const Input& source, const Values& options, char separator);
+  Decimals(const Input& input, const Values& options, char separator);
 
   /// Takes note of the mark that a cell shows beyond doubt. Show it a sample before reading.
   void learn(std::string_view cell);
@@ -34,7 +34,7 @@ class Decimals {
   std::optional<double> read_ungrouped(std::string_view cell);
 
  private:
-  const Input& source_;
+  const Input& input_;
   char separator_;
   char mark_ = 0;
   bool given_ = false;

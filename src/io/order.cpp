@@ -17,8 +17,8 @@ namespace {
 
 class OrderReader {
  public:
-  OrderReader(const Input& source, const Network& network, bool links)
-      : source_(source), network_(network), links_(links) {
+  OrderReader(const Input& input, const Network& network, bool links)
+      : input_(input), network_(network), links_(links) {
     for (const std::string& name : network.names) nodes_.emplace(name, nodes_.size());
   }
 
@@ -27,9 +27,9 @@ class OrderReader {
                          [&](const SampleRow& row) { return is_entry(row); },
                          [&](std::string_view name) { return find(name).has_value(); }, !links_};
     // What looks like a title, or like a header of unknown words, may be a misspelt name.
-    const TextTable table = open_table(source_, kind, {{"skip_lines", 0.0}});
+    const TextTable table = open_table(input_, kind, {{"skip_lines", 0.0}});
     if (!table.header && table.sample.empty())
-      source_.fail("the order is empty; give one {} a line", what());
+      input_.fail("the order is empty; give one {} a line", what());
     const std::optional<Ends> named = table.header ? named_columns(*table.header) : std::nullopt;
     if (named) columns_ = *named, width_ = table.header->cells.size();
 
@@ -38,8 +38,8 @@ class OrderReader {
     for (RowReader rows = table.rows_from(named ? table.data_place() : 0); rows.next();) {
       order.push_back(links_ ? link(rows) : node(rows, columns_[0]));
       if (const auto [earlier, is_new] = places.emplace(order.back(), rows.place()); !is_new) {
-        source_.fail(rows.place(), "{} is already on {}; list each once", in_quotes(rows.line()),
-                     source_.locate(earlier->second));
+        input_.fail(rows.place(), "{} is already on {}; list each once", in_quotes(rows.line()),
+                     input_.locate(earlier->second));
       }
     }
     return order;
@@ -71,7 +71,7 @@ class OrderReader {
   bool is_header(const SampleRow& row) const {
     // netfray's own lists have a header, even if a node has the same name.
     const std::string_view line = trimmed(row.line);
-    const bool is_csv = lowercase(source_.name()).ends_with(".csv");
+    const bool is_csv = lowercase(input_.name()).ends_with(".csv");
     const bool own = line.ends_with(",efficiency_drop") ||
                      (is_csv && is_one_of(line, {"node", "source,target"}));
     return named_columns(row) && (own || !is_entry(row));
@@ -90,12 +90,12 @@ class OrderReader {
     const std::vector<std::string_view>& cells = rows.cells();
     const auto filled = std::ranges::count_if(cells, [](auto cell) { return !cell.empty(); });
     if (column >= cells.size() || std::cmp_greater(filled, width_)) {
-      source_.fail(rows.place(), "{} should be one {}; a table of more columns needs the header {}",
+      input_.fail(rows.place(), "{} should be one {}; a table of more columns needs the header {}",
                    in_quotes(rows.line()), what(), links_ ? "source,target" : "node");
     }
     const std::optional<Node> found = find(cells[column]);
     if (!found) {
-      source_.fail(rows.place(), "the network has no node {}; its names are like {}",
+      input_.fail(rows.place(), "the network has no node {}; its names are like {}",
                    in_quotes(cells[column]), in_quotes(network_.name(0)));
     }
     return *found;
@@ -108,13 +108,13 @@ class OrderReader {
     const std::vector<Edge>& edges = network_.graph.edges;
     const auto found = std::ranges::lower_bound(edges, edge);
     if (found == edges.end() || *found != edge) {
-      source_.fail(rows.place(), "the network has no link between {} and {}",
+      input_.fail(rows.place(), "the network has no link between {} and {}",
                    in_quotes(network_.name(u)), in_quotes(network_.name(v)));
     }
     return found - edges.begin();
   }
 
-  const Input& source_;
+  const Input& input_;
   const Network& network_;
   bool links_;
   std::unordered_map<std::string_view, Node> nodes_;
@@ -124,9 +124,9 @@ class OrderReader {
 
 }  // namespace
 
-std::vector<Count> read_order(const Input& source, const Network& network, bool links) {
+std::vector<Count> read_order(const Input& input, const Network& network, bool links) {
   check_network(network);
-  return OrderReader(source, network, links).read();
+  return OrderReader(input, network, links).read();
 }
 
 }  // namespace io

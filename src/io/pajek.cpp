@@ -14,7 +14,7 @@ namespace {
 class PajekReader {
  public:
   explicit PajekReader(Builder& builder)
-      : builder_(builder), source_(builder.source()), rest_(source_.text()) {}
+      : builder_(builder), input_(builder.input()), rest_(input_.text()) {}
 
   void read() {
     GraphChoice choice(builder_);
@@ -22,10 +22,10 @@ class PajekReader {
     bool chosen = true;
     for (advance(); !line_.empty();) {
       std::string_view heading = line_;
-      const Place place = source_.place(heading);
+      const Place place = input_.place(heading);
       const std::string section = lowercase(take_word(heading));
       if (!section.starts_with('*')) {
-        source_.fail(place,
+        input_.fail(place,
                      "{} stands outside a section such as *Vertices; if this is not a Pajek "
                      "file, give --format",
                      in_quotes(line_));
@@ -52,19 +52,19 @@ class PajekReader {
   void read_section(const std::string& section, std::string_view heading, Place place) {
     if (section == "*vertices") return read_vertices(heading);
     if (!is_one_of(section, {"*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"})) {
-      source_.fail(place,
+      input_.fail(place,
                    "the section {} is not *Vertices, *Edges, *Arcs, *Edgeslist, *Arcslist "
                    "or *Matrix",
                    in_quotes(section));
     }
-    if (handles_.empty()) source_.fail(place, "there are no nodes; *Vertices must come first");
+    if (handles_.empty()) input_.fail(place, "there are no nodes; *Vertices must come first");
     if (section == "*matrix") return read_matrix(place);
     if (section.starts_with("*arcs") && in_section()) builder_.set_directed();
     Count lines = 0;
     for (; in_section(); advance(), ++lines) section.ends_with("list") ? read_list() : read_edge();
     const std::optional<Count> stated = parse_count(trimmed(heading));
     if (stated && *stated != lines && !section.ends_with("list"))
-      source_.fail(place, "the heading says {}, but the section has {}", *stated,
+      input_.fail(place, "the heading says {}, but the section has {}", *stated,
                    counted(lines, "line"));
   }
 
@@ -83,27 +83,27 @@ class PajekReader {
       if (paired) break;
     }
     if (label) return trimmed(*label);
-    source_.fail(source_.place(text), "this label has no closing quote");
+    input_.fail(input_.place(text), "this label has no closing quote");
   }
 
   void read_vertices(std::string_view heading) {
-    const Place place = source_.place(heading);
-    const Node nodes = source_.node_count(take_word(heading));
+    const Place place = input_.place(heading);
+    const Node nodes = input_.node_count(take_word(heading));
     if (const std::string_view word = take_word(heading); parse_count(word))
-      first_mode_ = source_.count(word, "the size of the first mode", 0, nodes);
+      first_mode_ = input_.count(word, "the size of the first mode", 0, nodes);
 
     std::vector<std::string> labels;
     std::vector<bool> listed(nodes);
     for (; in_section(); advance()) {
       std::string_view line = line_;
-      const Count id = source_.count(take_word(line), "the vertex", 1, nodes);
-      if (listed[id - 1]) source_.fail(source_.place(line_), "the vertex {} is listed twice", id);
+      const Count id = input_.count(take_word(line), "the vertex", 1, nodes);
+      if (listed[id - 1]) input_.fail(input_.place(line_), "the vertex {} is listed twice", id);
       listed[id - 1] = true;
       labels.resize(std::max<std::size_t>(labels.size(), id));
       labels[id - 1] = without_entities(label_of(line));
     }
     if (line_.empty() && !labels.empty() && labels.size() < nodes)
-      source_.fail(place, "the file ends after vertex {} of {}", labels.size(), nodes);
+      input_.fail(place, "the file ends after vertex {} of {}", labels.size(), nodes);
     if (!std::ranges::all_of(labels, &std::string::empty)) {
       labels.resize(nodes);
       for (Node v = 0; v < nodes; ++v) {
@@ -116,7 +116,7 @@ class PajekReader {
   }
 
   Handle vertex(std::string_view word) const {
-    return handles_[source_.count(word, "a vertex", 1, handles_.size()) - 1];
+    return handles_[input_.count(word, "a vertex", 1, handles_.size()) - 1];
   }
 
   void read_edge() {
@@ -133,14 +133,14 @@ class PajekReader {
                          "lc", "la", "fos", "font", "h1", "h2", "a1", "a2", "k1", "k2"});
     if (!plain && !has_weights_) builder_.set_weights("the values of the lines");
     has_weights_ |= !plain;
-    builder_.edge(u, v, plain ? std::string_view("1") : word, source_.place(line_));
+    builder_.edge(u, v, plain ? std::string_view("1") : word, input_.place(line_));
   }
 
   void read_list() {
     std::string_view line = line_;
     const Handle u = vertex(take_word(line));
     for (auto word = take_word(line); !word.empty(); word = take_word(line))
-      builder_.edge(u, vertex(word.substr(word[0] == '-' ? 1 : 0)), 1.0, source_.place(line_));
+      builder_.edge(u, vertex(word.substr(word[0] == '-' ? 1 : 0)), 1.0, input_.place(line_));
   }
 
   // The rows of a bipartite matrix are the first mode, and its columns the second.
@@ -152,23 +152,23 @@ class PajekReader {
     for (; in_section(); advance()) {
       std::string_view line = line_;
       for (auto word = take_word(line); !word.empty(); word = take_word(line), ++cell) {
-        const Place at = source_.place(word);
+        const Place at = input_.place(word);
         const std::optional<double> value = parse_number(word);
-        if (!value) source_.fail(at, "{} should be a number", in_quotes(word));
+        if (!value) input_.fail(at, "{} should be a number", in_quotes(word));
         if (cell == rows * columns)
-          source_.fail(at, "too many numbers for {} by {}", rows, columns);
+          input_.fail(at, "too many numbers for {} by {}", rows, columns);
         if (*value == 0) continue;
         has_weights_ |= *value != 1;
         builder_.edge(handles_[cell / columns], handles_[first_mode_ + cell % columns], *value, at);
       }
     }
     if (cell < rows * columns)
-      source_.fail(place, "{} numbers are too few for {} by {}", cell, rows, columns);
+      input_.fail(place, "{} numbers are too few for {} by {}", cell, rows, columns);
     if (has_weights_ || builder_.weighted()) builder_.set_weights("the matrix's values");
   }
 
   Builder& builder_;
-  const Input& source_;
+  const Input& input_;
   std::string_view rest_;
   std::string_view line_;
   std::vector<Handle> handles_;

@@ -33,14 +33,14 @@ bool lists_both_ways(const TextTable& table, Ends ends) {
 
 // Adds nothing past the limit, so that the count then fails to fit.
 void add_ids(Builder& builder, std::string_view prefix, Count first, Count count) {
-  if (count > kMaxUnlistedNodes + builder.source().text().size()) return;
+  if (count > kMaxUnlistedNodes + builder.input().text().size()) return;
   for (Count id = first; id < first + count; ++id) builder.node(fmt::format("{}{}", prefix, id), 0);
 }
 
 }  // namespace
 
-Preamble read_preamble(const Input& source, Place start) {
-  std::string_view text = source.text().substr(start);
+Preamble read_preamble(const Input& input, Place start) {
+  std::string_view text = input.text().substr(start);
   Preamble preamble{.own = text.starts_with(kOwnEdgeList)};
   for (Count number = 1;; ++number) {
     const std::string_view line = take_content(text, "");
@@ -48,7 +48,7 @@ Preamble read_preamble(const Input& source, Place start) {
     preamble.last = line.substr(1);
     const std::string lower = lowercase(trimmed(preamble.last));
     std::string_view words = lower;
-    read_snap_counts(preamble, words, source.place(line));
+    read_snap_counts(preamble, words, input.place(line));
     preamble.directed |= words.starts_with("directed ");
     if (line[0] != '%') continue;
 
@@ -66,7 +66,7 @@ Preamble read_preamble(const Input& source, Place start) {
       // Unless it is bipartite, two counts that differ are of its sources and its targets.
       if (!preamble.bipartite && (!right || left == right)) preamble.nodes = left;
       if (preamble.bipartite && left && right) preamble.sides = {*left, *right};
-      preamble.counts_place = source.place(line);
+      preamble.counts_place = input.place(line);
     }
   }
 }
@@ -74,7 +74,7 @@ Preamble read_preamble(const Input& source, Place start) {
 void check_counts(Builder& builder, const NetworkTable& table, Ends ends, Handle largest) {
   const Preamble& stated = table.preamble;
   const auto refuse = [&](const std::string& says) {
-    table.source.fail(
+    table.input.fail(
         stated.counts_place,
         "the header says {}; if the file is whole, correct this line or pass it with --skip-lines",
         says);

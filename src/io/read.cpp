@@ -69,8 +69,8 @@ std::string_view foreign_format(std::string_view text, std::string_view extensio
   return {};
 }
 
-std::string_view format_of(const Input& source) {
-  std::string_view text = source.text();
+std::string_view format_of(const Input& input) {
+  std::string_view text = input.text();
   if (text.starts_with(kOwnEdgeList)) return "table";
   const std::string start = lowercase(trimmed(text.substr(0, 200)));
   if (start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket"))
@@ -83,19 +83,19 @@ std::string_view format_of(const Input& source) {
   const std::string heading = lowercase(line.substr(0, 9));
   if (heading.starts_with("*vertices") || heading.starts_with("*network")) return "pajek";
 
-  std::filesystem::path name = lowercase(source.name());
+  std::filesystem::path name = lowercase(input.name());
   if (name.extension() == ".gz") name.replace_extension();
   for (const Format& format : formats) {
     if (std::ranges::count(format.extensions, name.extension().string()) > 0) return format.name;
   }
-  if (const std::string_view kind = foreign_format(source.text(), name.extension().string());
+  if (const std::string_view kind = foreign_format(input.text(), name.extension().string());
       !kind.empty()) {
-    source.fail(source.place(line),
+    input.fail(input.place(line),
                 "this looks like {}, which netfray does not read; export it as GraphML or CSV, or "
                 "give --format",
                 kind);
   }
-  return fits_metis(source.text()) ? "metis" : "table";
+  return fits_metis(input.text()) ? "metis" : "table";
 }
 
 Values resolved(const Values& options) {
@@ -107,10 +107,10 @@ Values resolved(const Values& options) {
 
 }  // namespace
 
-Network read_source(const Input& source, const Values& options) {
-  if (trimmed(source.text()).empty()) source.fail("there are no nodes: it is empty");
+Network read_input(const Input& input, const Values& options) {
+  if (trimmed(input.text()).empty()) input.fail("there are no nodes: it is empty");
   std::string_view name =
-      options.contains("format") ? std::string_view(options.text("format")) : format_of(source);
+      options.contains("format") ? std::string_view(options.text("format")) : format_of(input);
   if (is_one_of(name, {"edge_list", "csv", "tsv", "matrix"})) name = "table";
   const Format& format = *std::ranges::find(formats, name, &Format::name);
   for (const auto& [key, value] : options) {
@@ -121,13 +121,13 @@ Network read_source(const Input& source, const Values& options) {
       continue;
     std::string option = key;
     std::ranges::replace(option, '_', '-');
-    source.fail("--{} has no meaning for the format {}; leave it out, or give --format", option,
+    input.fail("--{} has no meaning for the format {}; leave it out, or give --format", option,
                 name);
   }
 
-  Builder builder(source, options, source.text().size());
+  Builder builder(input, options, input.text().size());
   builder.fact("format", std::string(name));
-  builder.fact("sha256", source.sha256());
+  builder.fact("sha256", input.sha256());
   format.read(builder);
   return builder.finish();
 }
@@ -186,7 +186,7 @@ std::span<const Parameter> read_parameters() {
 Network read_network(const std::filesystem::path& file, const Values& options) {
   const Values values = io::resolved(options);
   const std::string encoding = values.contains("encoding") ? values.text("encoding") : "";
-  return io::read_source(io::Input::open(file, encoding), values);
+  return io::read_input(io::Input::open(file, encoding), values);
 }
 
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,

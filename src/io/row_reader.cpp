@@ -12,8 +12,8 @@
 
 namespace netfray::io {
 
-RowReader::RowReader(const Input& source, Place start, Dialect dialect)
-    : source_(source), dialect_(std::move(dialect)), rest_(source.text().substr(start)) {}
+RowReader::RowReader(const Input& input, Place start, Dialect dialect)
+    : input_(input), dialect_(std::move(dialect)), rest_(input.text().substr(start)) {}
 
 bool RowReader::next() {
   while (!rest_.empty()) {
@@ -48,7 +48,7 @@ bool RowReader::is_comment(std::string_view line) const {
 
 void RowReader::add(std::string_view cell) {
   if (cells_.size() == kMaxColumns)
-    source_.fail(place(), "more than the limit of {} columns", kMaxColumns);
+    input_.fail(place(), "more than the limit of {} columns", kMaxColumns);
   cells_.push_back(trimmed(cell));
 }
 
@@ -71,7 +71,7 @@ std::string_view RowReader::take_quoted(std::string_view& rest) {
     if (rest.substr(i, 2) == "\"\"" || rest.substr(i, 2) == "\\\"") ++i;
     cell += rest[i];
   }
-  source_.fail(place(), "a quote is not closed in {}", in_quotes(line_));
+  input_.fail(place(), "a quote is not closed in {}", in_quotes(line_));
 }
 
 // Most rows have no quoted cell, and need no copy. False for one that has.
@@ -119,15 +119,15 @@ void RowReader::split_quoted() {
   // A quoted cell may hold line ends.
   for (std::string_view line = line_;; line = take_line(rest_)) {
     if (!feed(line) || !feed("\n")) {
-      source_.fail(place(), "a quote is out of place in {}; one inside a cell is written \"\"",
+      input_.fail(place(), "a quote is out of place in {}; one inside a cell is written \"\"",
                    in_quotes(line_));
     }
     if (row.ended) {
-      line_ = source_.text().substr(place(), source_.place(line) + line.size() - place());
+      line_ = input_.text().substr(place(), input_.place(line) + line.size() - place());
       break;
     }
-    if (rest_.empty() || source_.place(rest_) - place() > kMaxLineBytes)
-      source_.fail(place(), "a quote is not closed in {}", in_quotes(line_));
+    if (rest_.empty() || input_.place(rest_) - place() > kMaxLineBytes)
+      input_.fail(place(), "a quote is not closed in {}", in_quotes(line_));
   }
   cells_.clear();
   for (const std::string& cell : unquoted_) add(cell);

@@ -32,17 +32,17 @@ struct Dialect {
 /// Walks through the rows of a table, past comments and blank rows.
 class RowReader {
  public:
-  RowReader(const Input& source, Place start, Dialect dialect);
+  RowReader(const Input& input, Place start, Dialect dialect);
 
   /// Moves to the next row; false at the end.
   bool next();
 
   /// Trimmed and without quotes; valid until next(). NetworkX's {'weight': 2} is one cell.
   const std::vector<std::string_view>& cells() const { return cells_; }
-  /// Whether some cells are copies, and not parts of the source's text.
+  /// Whether some cells are copies, and not parts of the input's text.
   bool has_copies() const { return !unquoted_.empty(); }
   std::string_view line() const { return line_; }
-  Place place() const { return source_.place(line_); }
+  Place place() const { return input_.place(line_); }
 
   std::function<void(std::string_view line)> on_comment;
 
@@ -54,7 +54,7 @@ class RowReader {
   bool split_unquoted();
   void split_quoted();
 
-  const Input& source_;
+  const Input& input_;
   Dialect dialect_;
   std::string_view rest_;
   std::string_view line_;

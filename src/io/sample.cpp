@@ -15,11 +15,11 @@ std::size_t SampleRow::numbers() const {
   return std::ranges::count_if(cells, [](auto& cell) { return loose_number(cell).has_value(); });
 }
 
-std::vector<SampleRow> take_sample(const Input& source, Place start, const Dialect& dialect,
+std::vector<SampleRow> take_sample(const Input& input, Place start, const Dialect& dialect,
                                    std::size_t most) {
   constexpr std::size_t kMostCells = 100'000;
   std::vector<SampleRow> sample;
-  RowReader rows(source, start, dialect);
+  RowReader rows(input, start, dialect);
   for (std::size_t cells = 0;
        sample.size() < most && (cells < kMostCells || sample.size() < 4) && rows.next();) {
     sample.push_back({rows.place(), rows.line(), {rows.cells().begin(), rows.cells().end()}});

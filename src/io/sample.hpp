@@ -28,7 +28,7 @@ struct SampleRow {
 using Sample = std::span<const SampleRow>;
 
 /// Up to `most` rows; fewer if they are very wide.
-std::vector<SampleRow> take_sample(const Input& source, Place start, const Dialect& dialect,
+std::vector<SampleRow> take_sample(const Input& input, Place start, const Dialect& dialect,
                                    std::size_t most);
 
 /// The number of cells that most rows have.

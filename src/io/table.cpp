@@ -163,7 +163,7 @@ bool asks_by_name(const Values& options, const SampleRow& row) {
 std::optional<SampleRow> commented_header(const TextTable& table, std::string_view comment,
                                           const Values& options) {
   if (comment.empty() || has(comment, "\"")) return std::nullopt;
-  const std::vector<SampleRow> rows = take_sample(table.source, table.source.place(comment),
+  const std::vector<SampleRow> rows = take_sample(table.input, table.input.place(comment),
                                                   {table.dialect.separator, Comments::none}, 1);
   if (rows.empty() || rows[0].place >= table.data_place() || rows[0].numbers() > 0 ||
       rows[0].cells.size() != usual_width(table.sample) ||
@@ -211,17 +211,17 @@ bool labels_match(const SampleRow& header, Sample rows, std::size_t first) {
          });
 }
 
-Place after_skipped_lines(const Input& source, const Values& options) {
-  std::string_view text = source.text();
+Place after_skipped_lines(const Input& input, const Values& options) {
+  std::string_view text = input.text();
   Count lines = options.contains("skip_lines") ? options.count("skip_lines") : 0;
   for (; lines > 0 && !text.empty(); --lines) take_line(text);
-  return source.place(text);
+  return input.place(text);
 }
 
-TextTable open_table(const Input& source, const TableKind& kind, const Values& options) {
-  TextTable table{source, find_dialect(source, kind, options)};
+TextTable open_table(const Input& input, const TableKind& kind, const Values& options) {
+  TextTable table{input, find_dialect(input, kind, options)};
   std::vector<SampleRow>& rows = table.sample;
-  rows = take_sample(source, after_skipped_lines(source, options), table.dialect, kSampleRows);
+  rows = take_sample(input, after_skipped_lines(input, options), table.dialect, kSampleRows);
   if (rows.empty()) return table;
 
   if (!options.contains("skip_lines") && !options.is("header", "no")) {
@@ -245,7 +245,7 @@ bool TextTable::fits(std::span<const std::string_view> cells) const {
 
 void TextTable::refuse(std::string_view doubt, std::string_view remedy) const {
   const SampleRow& row = header ? *header : sample[0];
-  source.fail(row.place, "{}. The first row is {}; {}", doubt, in_quotes(row.line), remedy);
+  input.fail(row.place, "{}. The first row is {}; {}", doubt, in_quotes(row.line), remedy);
 }
 
 }  // namespace netfray::io

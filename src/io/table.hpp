@@ -21,7 +21,7 @@ struct TableKind {
 };
 
 struct TextTable {
-  const Input& source;
+  const Input& input;
   Dialect dialect{};
   std::vector<SampleRow> titles{};    ///< the rows above the header, or else above the data
   std::optional<SampleRow> header{};  ///< its cells line up with those of the data
@@ -30,8 +30,8 @@ struct TextTable {
   std::size_t width = 0;              ///< and so are those from this one on
   bool indexed = false;               ///< the header leaves the first column unnamed
 
-  Place data_place() const { return sample.empty() ? source.text().size() : sample[0].place; }
-  RowReader rows_from(Place start) const { return {source, start, dialect}; }
+  Place data_place() const { return sample.empty() ? input.text().size() : sample[0].place; }
+  RowReader rows_from(Place start) const { return {input, start, dialect}; }
   std::string_view heading(std::size_t column) const { return header ? (*header)[column] : ""; }
 
   /// Whether a row has the table's width, but for the blanks that a spreadsheet pads it with.
@@ -45,10 +45,10 @@ inline constexpr std::string_view kHeaderRemedy =
     "give --header yes if it is a header, else --header no";
 
 /// Follows the options separator, comments, header and skip_lines, where they are given.
-TextTable open_table(const Input& source, const TableKind& kind, const Values& options = {});
+TextTable open_table(const Input& input, const TableKind& kind, const Values& options = {});
 
-Place after_skipped_lines(const Input& source, const Values& options);
-Dialect find_dialect(const Input& source, const TableKind& kind, const Values& options);
+Place after_skipped_lines(const Input& input, const Values& options);
+Dialect find_dialect(const Input& input, const TableKind& kind, const Values& options);
 
 /// The columns that hold the two ends of an edge.
 using Ends = std::array<std::size_t, 2>;

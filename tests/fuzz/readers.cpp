@@ -28,18 +28,18 @@ Values table_options(std::size_t size) {
   return options[size % options.size()];
 }
 
-bool gives_sound_network(const io::Input& source, Values options, std::size_t size) {
+bool gives_sound_network(const io::Input& input, Values options, std::size_t size) {
   if (size % 3 > 0) options["weights"] = size % 3 == 1 ? "length" : "strength";
   if (size % 2 == 1) options["duplicates"] = "sum";
   if (size % 7 == 1) options["keep_ids"] = true;
   if (size % 11 == 1) options["bipartite"] = true;
-  return is_sound(io::read_source(source, resolve(read_parameters(), options)));
+  return is_sound(io::read_input(input, resolve(read_parameters(), options)));
 }
 
-bool gives_sound_order(const io::Input& source, bool links) {
+bool gives_sound_order(const io::Input& input, bool links) {
   static const Network network = make_network({"1", "2", "a b", "#c", "node", "=d"},
                                               {{0, 1}, {1, 2}, {2, 3}, {3, 4}, {0, 5}}, {});
-  const std::vector<Count> order = io::read_order(source, network, links);
+  const std::vector<Count> order = io::read_order(input, network, links);
   const std::set<Count> distinct(order.begin(), order.end());
   const Count items = links ? network.graph.edges.size() : network.graph.nodes;
   return distinct.size() == order.size() && distinct.lower_bound(items) == distinct.end();
@@ -57,10 +57,10 @@ bool is_slow(std::string_view text) {
 bool passes(const std::string& target, const std::string& bytes) {
   const std::size_t size = bytes.size();
   try {
-    const io::Input source("input.csv", bytes);
-    if (target == "order") return gives_sound_order(source, size % 2 == 1);
+    const io::Input input("input.csv", bytes);
+    if (target == "order") return gives_sound_order(input, size % 2 == 1);
     return gives_sound_network(
-        source, target == "table" ? table_options(size) : Values{{"format", target}}, size);
+        input, target == "table" ? table_options(size) : Values{{"format", target}}, size);
   } catch (const InputError&) {
     return true;
   }

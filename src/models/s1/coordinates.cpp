@@ -73,17 +73,17 @@ std::optional<CoordinateColumns> by_title(std::vector<std::string> titles) {
 
 class CoordinatesReader {
  public:
-  explicit CoordinatesReader(const io::Input& source)
-      : source_(source),
-        table_(io::open_table(source, {is_header, is_data})),
+  explicit CoordinatesReader(const io::Input& input)
+      : input_(input),
+        table_(io::open_table(input, {is_header, is_data})),
         rows_(table_.rows_from(0)),
-        decimals_(source, {}, table_.dialect.separator),
-        names_(source.text().size()) {
+        decimals_(input, {}, table_.dialect.separator),
+        names_(input.text().size()) {
     rows_.on_comment = [this](std::string_view line) { read_comment(line); };
   }
 
   Coordinates read() {
-    if (table_.sample.empty()) source_.fail("there are no nodes; {}", kRowForm);
+    if (table_.sample.empty()) input_.fail("there are no nodes; {}", kRowForm);
     while (rows_.next()) {
       if (rows_.place() >= table_.data_place()) {
         read_row();
@@ -92,12 +92,12 @@ class CoordinatesReader {
       }
     }
     if (settings_.contains("nb. vertices") && settings_.real("nb. vertices") != handles_.size()) {
-      source_.fail("the header counts {} vertices, but there are {}; is the file cut short?",
+      input_.fail("the header counts {} vertices, but there are {}; is the file cut short?",
                    settings_.real("nb. vertices"), handles_.size());
     }
     names_.respell_reals();
     if (names_.size() != handles_.size())
-      source_.fail("a node has two rows, under names such as 1 and 1.0; keep one");
+      input_.fail("a node has two rows, under names such as 1 and 1.0; keep one");
     std::vector<std::string> names = names_.settle();
     renumber(space_.kappa);
     renumber(space_.angle);
@@ -108,7 +108,7 @@ class CoordinatesReader {
       space_.kappa0 = std::clamp(settings_.real("kappa_min"), kLeastKappa, space_.kappa0);
     settings_.erase("kappa_min");
     settings_.erase("nb. vertices");
-    return {std::move(space_), std::move(names), std::move(settings_), source_.sha256()};
+    return {std::move(space_), std::move(names), std::move(settings_), input_.sha256()};
   }
 
  private:
@@ -117,7 +117,7 @@ class CoordinatesReader {
   double coordinate(std::string_view what, std::string_view cell) {
     if (const std::optional<double> value = decimals_.read_ungrouped(cell)) return *value;
     const bool mixed = io::loose_number(cell) && io::has(";\t", {&table_.dialect.separator, 1});
-    source_.fail(
+    input_.fail(
         rows_.place(), "{} is {}, but {}", what, in_quotes(cell),
         mixed ? "other numbers have another decimal mark" : "must be a number such as 1.5");
   }
@@ -142,10 +142,10 @@ class CoordinatesReader {
     const std::string_view cell = trimmed(std::string_view(text).substr(colon + 1));
     const std::optional<double> value = io::loose_number(cell);
     if (!value)
-      source_.fail(rows_.place(), "{} is {}, but must be a number such as 1.5", key,
+      input_.fail(rows_.place(), "{} is {}, but must be a number such as 1.5", key,
                    in_quotes(cell));
     if (settings_.emplace(key, *value).first->second != Value(*value))
-      source_.fail(rows_.place(), "{} has another value above; keep one", key);
+      input_.fail(rows_.place(), "{} has another value above; keep one", key);
   }
 
   // Titles that fit the rows must say what the columns hold.
@@ -156,8 +156,8 @@ class CoordinatesReader {
     if (titles.size() + 1 == table_.width) titles.emplace(titles.begin());  // over R's row names
     const bool titled = table_.header && titles.size() == table_.width;
     if (const auto columns = titled ? by_title(titles) : by_count(table_.width)) return *columns;
-    if (!titled) source_.fail(rows_.place(), "this row has {} columns; {}", table_.width, kRowForm);
-    source_.fail(table_.header->place,
+    if (!titled) input_.fail(rows_.place(), "this row has {} columns; {}", table_.width, kRowForm);
+    input_.fail(table_.header->place,
                  "the titles must have a name, one kappa and one theta, or on a sphere pos1, pos2 "
                  "and so on in place of theta");
   }
@@ -166,16 +166,16 @@ class CoordinatesReader {
     if (handles_.empty()) columns_ = find_columns();
     const Cells cells = rows_.cells();
     if (!table_.fits(cells))
-      source_.fail(rows_.place(), "this row has {} columns, but others have {}", cells.size(),
+      input_.fail(rows_.place(), "this row has {} columns, but others have {}", cells.size(),
                    table_.width);
     const std::string_view name = cells[columns_.name];
-    if (name.empty()) source_.fail(rows_.place(), "the node has no name");
+    if (name.empty()) input_.fail(rows_.place(), "the node has no name");
     handles_.push_back(names_.add(name));
     const double kappa = space_.kappa.emplace_back(coordinate("kappa", cells[columns_.kappa]));
     if (names_.size() < handles_.size())
-      source_.fail(rows_.place(), "the node {} has a row already", in_quotes(name));
+      input_.fail(rows_.place(), "the node {} has a row already", in_quotes(name));
     if (kappa < kLeastKappa || kappa > kGreatestKappa) {
-      source_.fail(rows_.place(), "kappa is {}, but must be from {} to {}", kappa, kLeastKappa,
+      input_.fail(rows_.place(), "kappa is {}, but must be from {} to {}", kappa, kLeastKappa,
                    kGreatestKappa);
     }
     if (on_sphere()) {
@@ -187,7 +187,7 @@ class CoordinatesReader {
 
   Count angle(double theta) const {
     if (std::abs(theta) > 4 * portable::kPi)
-      source_.fail(rows_.place(), "theta is {}, but must be in radians, from 0 to 2 pi", theta);
+      input_.fail(rows_.place(), "theta is {}, but must be in radians, from 0 to 2 pi", theta);
     return static_cast<Count>(static_cast<__int128_t>(theta / kRadiansPerUnit));
   }
 
@@ -201,7 +201,7 @@ class CoordinatesReader {
     const double length = std::sqrt(square);
     if (space_.direction.empty()) radius_ = length;
     if (!std::isnormal(square) || std::abs(length / radius_ - 1) > 0.05) {
-      source_.fail(rows_.place(), "the positions must lie on one sphere around 0; {}", kRowForm);
+      input_.fail(rows_.place(), "the positions must lie on one sphere around 0; {}", kRowForm);
     }
     for (double& component : position) component /= length;
     return position;
@@ -214,7 +214,7 @@ class CoordinatesReader {
     for (Count i = 0; i < by_row.size(); ++i) values[names_.node(handles_[i])] = by_row[i];
   }
 
-  const io::Input& source_;
+  const io::Input& input_;
   io::TextTable table_;
   CoordinateColumns columns_;
   io::RowReader rows_;
@@ -228,6 +228,6 @@ class CoordinatesReader {
 
 }  // namespace
 
-Coordinates read_coordinates(const io::Input& source) { return CoordinatesReader(source).read(); }
+Coordinates read_coordinates(const io::Input& input) { return CoordinatesReader(input).read(); }
 
 }  // namespace netfray::s1

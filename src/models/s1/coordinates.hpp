@@ -19,6 +19,6 @@ struct Coordinates {
 };
 
 /// Throws InputError, naming the file and the line.
-Coordinates read_coordinates(const io::Input& source);
+Coordinates read_coordinates(const io::Input& input);
 
 }  // namespace netfray::s1

@@ -9,7 +9,7 @@ namespace {
 
 constexpr double kStep = 1.0 / 32;
 
-// Each node is shared between two grid points so as to keep its kappa as the mean. ThreadSums are
+// Each node is shared between two grid points so as to keep its kappa as the mean. The shares are
 // whole numbers, so their sums do not depend on the threads.
 std::vector<double> kappa_histogram(std::span<const double> kappa, double kappa0,
                                     const Workers& workers) {
