@@ -28,4 +28,56 @@ inline Count place_of(const Component& component, Count item) {
 std::vector<Component> components_without(const Graph& graph, bool links,
                                           std::span<const Count> removed, const Workers& workers);
 
+/// The components of an attacked graph while what was removed is put back (Newman and Ziff 2000).
+class Regrowth {
+ public:
+  /// Starts from what all of `removed` leaves.
+  Regrowth(const Graph& graph, bool links, std::span<const Count> removed, const Workers& workers);
+
+  /// The nodes of the largest component.
+  Node largest() const { return largest_; }
+
+  /// Calls visit(root) for each component that an absent item touches, perhaps more than once.
+  template <class Visit>
+  void for_each_touched(Count item, Visit visit) {
+    if (links_) {
+      visit(root(graph_.edges[item].u));
+      visit(root(graph_.edges[item].v));
+      return;
+    }
+    visit(static_cast<Node>(item));
+    for (const Node u : rows_.neighbours(item)) {
+      if (present_[u]) visit(root(u));
+    }
+  }
+
+  Node root(Node v) {
+    while (parent_[v] != v) v = parent_[v] = parent_[parent_[v]];
+    return v;
+  }
+  Node size(Node root) const { return size_[root]; }
+
+  bool has_edge(Count e) const {
+    return links_ ? present_[e] : present_[graph_.edges[e].u] && present_[graph_.edges[e].v];
+  }
+
+  /// Returns the root of the item's component.
+  Node put_back(Count item);
+
+ private:
+  Node join(Node a, Node b);
+
+  const Graph& graph_;
+  bool links_;
+  Adjacency rows_;
+  std::vector<bool> present_;  ///< by item
+  std::vector<Node> parent_;
+  std::vector<Node> size_;
+  Node largest_ = 0;
+};
+
+/// Entry k is the size of the largest component after k removals.
+std::vector<Node> giant_sizes(const Graph& graph, bool links, std::span<const Count> order,
+                              const Workers& workers);
+
 }  // namespace netfray

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "graph/regrowth.hpp"
+#include "graph/components.hpp"
 #include "netfray/counts.hpp"
 #include "netfray/error.hpp"
 #include "netfray/orders.hpp"
@@ -30,7 +30,7 @@ Sequence removal_sequence(const GraphHandle& graph, const Order& order,
 }
 
 Robustness robustness(const Graph& graph, const Order& order, const Workers& workers) {
-  const Count items = order.links ? graph.edges.size() : graph.nodes;
+  const Count items = item_count(graph, order.links);
   check_graph(graph);
   check_items(items, order.items);
   const std::vector<Node> giant = giant_sizes(graph, order.links, order.items, workers);

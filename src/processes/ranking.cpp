@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <utility>
 
 #include "core/random.hpp"
@@ -11,6 +12,23 @@ namespace netfray {
 namespace {
 
 constexpr std::size_t kGrain = 1 << 16;
+
+// The numbers below `count` by ascending key.
+std::vector<Count> ranked(Count count, const std::function<Count(Count)>& key, const Seed& seed,
+                          const Workers& workers) {
+  struct Entry {
+    Count key;
+    Count item;
+  };
+  std::vector<Count> items = shuffled(count, seed.stream(Purpose::tie_breaks), workers);
+  std::vector<Entry> entries(count);
+  workers.for_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) entries[i] = {key(items[i]), items[i]};
+  });
+  sort_by_key(entries, [](const Entry& entry) { return entry.key; }, workers);
+  std::ranges::transform(entries, items.begin(), &Entry::item);
+  return items;
+}
 
 }  // namespace
 
@@ -28,22 +46,6 @@ std::vector<Count> shuffled(Count count, Stream stream, const Workers& workers) 
       for (Count i = 1; i < bucket.size(); ++i) std::swap(bucket[i], bucket[draws.below(i + 1)]);
     }
   });
-  return items;
-}
-
-std::vector<Count> ranked(Count count, const std::function<Count(Count)>& key, const Seed& seed,
-                          const Workers& workers) {
-  struct Entry {
-    Count key;
-    Count item;
-  };
-  std::vector<Count> items = shuffled(count, seed.stream(Purpose::tie_breaks), workers);
-  std::vector<Entry> entries(count);
-  workers.for_ranges(count, kGrain, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) entries[i] = {key(items[i]), items[i]};
-  });
-  sort_by_key(entries, [](const Entry& entry) { return entry.key; }, workers);
-  std::ranges::transform(entries, items.begin(), &Entry::item);
   return items;
 }
 

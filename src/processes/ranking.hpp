@@ -3,7 +3,6 @@
 // Orders that come from one sort. Ties go by the seed: in a growth model a node's number is its
 // age, so ties by number would bias an attack.
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -14,10 +13,6 @@ namespace netfray {
 
 /// The numbers below `count` in a uniformly random order.
 std::vector<Count> shuffled(Count count, Stream stream, const Workers& workers);
-
-/// The numbers below `count` by ascending key.
-std::vector<Count> ranked(Count count, const std::function<Count(Count)>& key, const Seed& seed,
-                          const Workers& workers);
 
 /// The positions of the scores, which are not negative, from the highest score down.
 std::vector<Count> highest_first(std::span<const double> scores, const Seed& seed,

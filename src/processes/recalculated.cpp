@@ -72,17 +72,46 @@ class Dismantler {
         how_(how),
         scorer_(std::move(scorer)),
         estimator_(std::move(estimator)),
-        samples_(seed.stream(Purpose::betweenness_sources)),
+        seed_(seed),
         workers_(workers),
-        journal_(journal) {
-    for (Component& component : components_without(graph, how.links, {}, workers))
+        journal_(journal) {}
+
+  std::vector<Count> run() {
+    for (Component& component : components_without(graph_, how_.links, {}, workers_))
       admit(std::move(component));
+    for (const double all = effort_left_; !queue_.empty();) {
+      remove_batch();
+      journal_.progress(std::min(1 - effort_left_ / all, 1.0));
+    }
+
+    // What is left are nodes without links.
+    std::vector<bool> removed(item_count(graph_, how_.links));
+    for (const Count item : order_) removed[item] = true;
+    for (const Count item :
+         shuffled(removed.size(), seed_.stream(Purpose::removal_order), workers_)) {
+      if (!removed[item]) order_.push_back(item);
+    }
+    return std::move(order_);
   }
 
-  bool done() const { return queue_.empty(); }
-  double effort_left() const { return effort_left_; }
+ private:
+  struct Target {
+    Component component;
+    std::vector<Choice> choices{};
+    std::vector<const double*> levels{};  // of the choices
+    std::vector<Count> removed{};         // in this batch: the places of the first choices
+  };
 
-  const std::vector<Count>& order() const { return order_; }
+  struct Rank {
+    Node nodes;
+    const double* level;
+    Count key;
+    Count item;  // so that no two ranks are equal
+    bool operator>(const Rank& other) const {
+      return std::tie(nodes, *level, key, item) >
+             std::tie(other.nodes, *other.level, other.key, other.item);
+    }
+  };
 
   void remove_batch() {
     std::vector<std::shared_ptr<Target>> hit;
@@ -109,25 +138,6 @@ class Dismantler {
       }
     }
   }
-
- private:
-  struct Target {
-    Component component;
-    std::vector<Choice> choices{};
-    std::vector<const double*> levels{};  // of the choices
-    std::vector<Count> removed{};         // in this batch: the places of the first choices
-  };
-
-  struct Rank {
-    Node nodes;
-    const double* level;
-    Count key;
-    Count item;  // so that no two ranks are equal
-    bool operator>(const Rank& other) const {
-      return std::tie(nodes, *level, key, item) >
-             std::tie(other.nodes, *other.level, other.key, other.item);
-    }
-  };
 
   Rank rank(const Target& target) const {
     const Count next = target.removed.size();
@@ -188,7 +198,8 @@ class Dismantler {
   const Recalculation& how_;
   Scorer scorer_;
   Estimator estimator_;
-  Draws samples_;
+  const Seed& seed_;
+  Draws samples_{seed_.stream(Purpose::betweenness_sources)};
   const Workers& workers_;
   const Journal& journal_;
   std::vector<Count> order_;
@@ -201,26 +212,6 @@ class Dismantler {
   TieLevels level_;
   std::map<Rank, std::shared_ptr<Target>, std::greater<>> queue_;
 };
-
-std::vector<Count> dismantle(const Graph& graph, const Recalculation& how, Scorer scorer,
-                             Estimator estimator, const Seed& seed, const Workers& workers,
-                             const Journal& journal) {
-  Dismantler components(graph, how, std::move(scorer), std::move(estimator), seed, workers,
-                        journal);
-  for (const double all = components.effort_left(); !components.done();) {
-    components.remove_batch();
-    journal.progress(std::min(1 - components.effort_left() / all, 1.0));
-  }
-
-  // What is left are nodes without links.
-  std::vector<Count> order = components.order();
-  std::vector<bool> removed(item_count(graph, how.links));
-  for (const Count item : order) removed[item] = true;
-  for (const Count item : shuffled(removed.size(), seed.stream(Purpose::removal_order), workers)) {
-    if (!removed[item]) order.push_back(item);
-  }
-  return order;
-}
 
 std::vector<Choice> all_choices(const Component& component, std::span<const double> scores,
                                 const Seed& seed) {
@@ -276,15 +267,16 @@ std::vector<Count> by_current_score(const Graph& graph, const Score& score, cons
         component,
         score({component.graph, backend_for(component, backend), how.links, values, sample}), seed);
   };
-  return dismantle(graph, how, scorer, {}, seed, backend.workers, journal);
+  return Dismantler(graph, how, scorer, {}, seed, backend.workers, journal).run();
 }
 
 std::vector<Count> by_current_betweenness(const GraphHandle& graph, const Recalculation& how,
                                           const Seed& seed, const Backend& backend,
                                           const Journal& journal) {
-  return dismantle(graph.host(backend), how, betweenness_scorer(how, seed, backend),
-                   betweenness_estimator(graph, how, seed, backend), seed, backend.workers,
-                   journal);
+  return Dismantler(graph.host(backend), how, betweenness_scorer(how, seed, backend),
+                    betweenness_estimator(graph, how, seed, backend), seed, backend.workers,
+                    journal)
+      .run();
 }
 
 std::vector<Count> by_current_loss(const Graph& graph, const Recalculation& how, const Seed& seed,
@@ -309,7 +301,7 @@ std::vector<Count> by_current_loss(const Graph& graph, const Recalculation& how,
       choices[i] = choice(component, places[i], scores[i], ties);
     return choices;
   };
-  return dismantle(graph, how, scorer, {}, seed, backend.workers, journal);
+  return Dismantler(graph, how, scorer, {}, seed, backend.workers, journal).run();
 }
 
 }  // namespace netfray

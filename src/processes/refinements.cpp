@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <queue>
 #include <utility>
 
-#include "graph/regrowth.hpp"
+#include "graph/components.hpp"
 
 namespace netfray {
 namespace {
 
-constexpr Count kNoRemoval = std::numeric_limits<Count>::max();
+constexpr Count kNoRemoval = ~Count{0};
 
 // A removal, by its place in the order, with the size of a component. The top of a queue is the
 // largest size, and of those the earliest place.
@@ -25,33 +24,31 @@ struct Removal {
 };
 
 // A removal's children are the first removals in each of the parts that it leaves of its component.
-struct SplitTree {
-  struct Entry {
-    Node size = 0;  // of the component that the removal hits
-    bool has_parent = false;
-    Count first_child = kNoRemoval;
-    Count next_sibling = kNoRemoval;
-  };
-  std::vector<Entry> entries;
-
-  SplitTree(const Graph& graph, const Order& order, const Workers& workers)
-      : entries(order.items.size()) {
-    Regrowth growth(graph, order.links, order.items, workers);
-    std::vector<Count> first_removal(graph.nodes, kNoRemoval);  // by root
-    for (Count place = entries.size(); place-- > 0;) {
-      workers.throw_if_stopped();
-      growth.for_each_touched(order.items[place], [&](Node root) {
-        const Count child = std::exchange(first_removal[root], kNoRemoval);
-        if (child == kNoRemoval) return;
-        entries[child].has_parent = true;
-        entries[child].next_sibling = std::exchange(entries[place].first_child, child);
-      });
-      const Node root = growth.put_back(order.items[place]);
-      first_removal[root] = place;
-      entries[place].size = growth.size(root);
-    }
-  }
+struct Split {
+  Node size = 0;  // of the component that the removal hits
+  bool has_parent = false;
+  Count first_child = kNoRemoval;
+  Count next_sibling = kNoRemoval;
 };
+
+std::vector<Split> split_tree(const Graph& graph, const Order& order, const Workers& workers) {
+  std::vector<Split> tree(order.items.size());
+  Regrowth growth(graph, order.links, order.items, workers);
+  std::vector<Count> first_removal(graph.nodes, kNoRemoval);  // by root
+  for (Count place = tree.size(); place-- > 0;) {
+    workers.throw_if_stopped();
+    growth.for_each_touched(order.items[place], [&](Node root) {
+      const Count child = std::exchange(first_removal[root], kNoRemoval);
+      if (child == kNoRemoval) return;
+      tree[child].has_parent = true;
+      tree[child].next_sibling = std::exchange(tree[place].first_child, child);
+    });
+    const Node root = growth.put_back(order.items[place]);
+    first_removal[root] = place;
+    tree[place].size = growth.size(root);
+  }
+  return tree;
+}
 
 // Sizes that agree in their first seven bits count as equal. Otherwise every item beside a growing
 // component would be looked at again for each node that the component gains.
@@ -60,7 +57,7 @@ Count coarse(Count size) {
   return size >> dropped << dropped;
 }
 
-// Which of the removed items go back, the one that makes the smallest component first, without
+// Marks the removed items that go back, the one that makes the smallest component first, without
 // making one of more than `limit` nodes.
 std::vector<bool> needless(const Graph& graph, bool links, std::span<const Count> removed,
                            Node limit, const Workers& workers) {
@@ -79,7 +76,7 @@ std::vector<bool> needless(const Graph& graph, bool links, std::span<const Count
   // Sizes only grow, so an entry needs checking only when it comes to the top.
   std::priority_queue<Removal, std::vector<Removal>, std::greater<>> queue;
   for (Count place = 0; place < removed.size(); ++place) queue.push({0, place});
-  std::vector<bool> back(removed.size());
+  std::vector<bool> back(item_count(graph, links));
   while (!queue.empty()) {
     workers.throw_if_stopped();
     const auto [known, place] = queue.top();
@@ -90,7 +87,7 @@ std::vector<bool> needless(const Graph& graph, bool links, std::span<const Count
       queue.push({coarse(size), place});
     } else {
       growth.put_back(removed[place]);
-      back[place] = true;
+      back[removed[place]] = true;
     }
   }
   return back;
@@ -99,10 +96,10 @@ std::vector<bool> needless(const Graph& graph, bool links, std::span<const Count
 }  // namespace
 
 Order within_giant(const Graph& graph, const Order& order, const Workers& workers) {
-  const SplitTree tree(graph, order, workers);
+  const std::vector<Split> tree = split_tree(graph, order, workers);
   std::priority_queue<Removal> queue;
   for (Count place = 0; place < order.items.size(); ++place) {
-    if (!tree.entries[place].has_parent) queue.push({tree.entries[place].size, place});
+    if (!tree[place].has_parent) queue.push({tree[place].size, place});
   }
   Order result{.links = order.links};
   result.items.reserve(order.items.size());
@@ -111,9 +108,9 @@ Order within_giant(const Graph& graph, const Order& order, const Workers& worker
     const Count place = queue.top().place;
     queue.pop();
     result.items.push_back(order.items[place]);
-    for (Count child = tree.entries[place].first_child; child != kNoRemoval;
-         child = tree.entries[child].next_sibling) {
-      queue.push({tree.entries[child].size, child});
+    for (Count child = tree[place].first_child; child != kNoRemoval;
+         child = tree[child].next_sibling) {
+      queue.push({tree[child].size, child});
     }
   }
   return result;
@@ -125,16 +122,7 @@ Order with_reinsertion(const Graph& graph, Order order, const Workers& workers) 
   const std::span removed(order.items.data(),
                           std::ranges::lower_bound(giant, limit, std::greater()) - giant.begin());
   const std::vector<bool> back = needless(graph, order.links, removed, limit, workers);
-  std::vector<Count> later;
-  auto kept = removed.begin();
-  for (Count place = 0; place < removed.size(); ++place) {
-    if (back[place]) {
-      later.push_back(removed[place]);
-    } else {
-      *kept++ = removed[place];
-    }
-  }
-  std::ranges::copy(later, kept);
+  std::stable_partition(removed.begin(), removed.end(), [&](Count item) { return !back[item]; });
   return order;
 }
 
