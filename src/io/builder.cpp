@@ -5,8 +5,6 @@
 #include <type_traits>
 
 #include "core/sort.hpp"
-#include "core/text.hpp"
-#include "io/limits.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -68,8 +66,8 @@ void Builder::edge(Handle u, Handle v, double weight, Place place) {
     ++zeros_;
   } else {
     input_.fail(place, "the weight is {}, but a {} must be {}; without --weights it is ignored",
-                 weight, options_.text("weights"),
-                 weight > 0 ? "from 1e-300 to 1e300" : "a number above 0");
+                weight, options_.text("weights"),
+                weight > 0 ? "from 1e-300 to 1e300" : "a number above 0");
   }
 }
 
@@ -82,7 +80,7 @@ void Builder::edge(Handle u, Handle v, std::string_view weight, Place place) {
 
 void Builder::refuse_weight(std::string_view text, Place place) const {
   input_.fail(place, "the weight is {}, but must be a number; without --weights it is ignored",
-               text.empty() ? "missing" : in_quotes(text));
+              or_missing(text));
 }
 
 Network Builder::finish() {
@@ -90,7 +88,7 @@ Network Builder::finish() {
   if (weighted() && !weights_from_ && records_ > 0)
     input_.fail("there are no weights; leave out --weights");
   network_.names = names_.settle();
-  network_.graph = {.nodes = names_.nodes(), .weight_kind = kind_};
+  network_.graph = {.nodes = static_cast<Node>(names_.size()), .weight_kind = kind_};
   report(weighted() ? merge(weighted_) : merge(plain_));
   return std::move(network_);
 }
@@ -157,10 +155,10 @@ double Builder::merged_weight(std::span<Record> records, Edge edge) const {
     const Record& first = least.place < most.place ? least : most;
     const Record& second = least.place < most.place ? most : least;
     input_.fail(second.place,
-                 "the edge between {} and {} has the weight {} here and {} on {}; say how to merge "
-                 "them with --duplicates sum, max or min",
-                 in_quotes(network_.name(edge.u)), in_quotes(network_.name(edge.v)), second.weight,
-                 first.weight, input_.locate(first.place));
+                "the edge between {} and {} has the weight {} here and {} on {}; say how to merge "
+                "them with --duplicates sum, max or min",
+                in_quotes(network_.name(edge.u)), in_quotes(network_.name(edge.v)), second.weight,
+                first.weight, input_.locate(first.place));
   }
   return options_.is("duplicates", "min") ? least.weight : most.weight;
 }

@@ -82,4 +82,15 @@ class Builder {
   Network network_;
 };
 
+/// What the reader of any format works with.
+class Reader {
+ public:
+  explicit Reader(Builder& builder) : builder_(builder) {}
+
+ protected:
+  Builder& builder_;
+  const Input& input_ = builder_.input();
+  const Values& options_ = builder_.options();
+};
+
 }  // namespace netfray::io

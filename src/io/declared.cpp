@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/text.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -39,59 +38,61 @@ int weight_rank(const Values& options, std::string_view attribute) {
   return name == "value" ? 1 : 0;
 }
 
-void refuse_missing_weights(const Builder& builder, const List& attributes) {
-  if (attributes.empty()) builder.input().fail("there are no weights; leave out --weights");
-  const Values& options = builder.options();
-  List shown;
-  for (const std::string& attribute : attributes) shown.push_back(in_quotes(attribute));
-  builder.input().fail(
-      "the edges have no attribute {}; choose among {} with --weight-column",
-      in_quotes(options.contains("weight_column") ? options.text("weight_column") : "weight"),
-      fmt::join(shown, ", "));
-}
-
 bool GraphChoice::takes(Place place) {
   ++seen_;
-  if (builder_.options().contains("graph")) return seen_ == builder_.options().count("graph");
-  if (seen_ > 1)
-    builder_.input().fail(place, "a second graph; choose one, as in --graph 1 or --graph 2");
+  if (options_.contains("graph")) return seen_ == options_.count("graph");
+  if (seen_ > 1) input_.fail(place, "a second graph; choose one, as in --graph 1 or --graph 2");
   return true;
 }
 
 void GraphChoice::check() const {
-  const Values& options = builder_.options();
-  if (seen_ == 0)
-    builder_.input().fail("there is no graph; if the format is another, give --format");
-  if (options.contains("graph") && options.count("graph") > seen_)
-    builder_.input().fail("--graph is {}, but the file has {}", options.count("graph"),
-                           counted(seen_, "graph"));
+  if (seen_ == 0) input_.fail("there is no graph; if the format is another, give --format");
+  if (options_.contains("graph") && options_.count("graph") > seen_)
+    input_.fail("--graph is {}, but the file has {}", options_.count("graph"),
+                counted(seen_, "graph"));
 }
 
-void DeclaredNodes::declare(std::string_view id, std::string_view label, Place place) {
-  const Input& input = builder_.input();
-  if (id.empty()) input.fail(place, "a node has no id");
+void DeclaredGraph::declare(std::string_view id, std::string_view label, Place place) {
+  if (id.empty()) input_.fail(place, "a node has no id");
   const auto [found, is_new] = positions_.emplace(id, ids_.size());
   if (!is_new) {
-    input.fail(place, "the id {} is already that of the node on {}", in_quotes(id),
-                input.locate(places_[found->second]));
+    input_.fail(place, "the id {} is already that of the node on {}", in_quotes(id),
+                input_.locate(places_[found->second]));
   }
   ids_.push_back(id);
   labels_.emplace_back(trimmed(label));
   places_.push_back(place);
 }
 
-void DeclaredNodes::name(bool prefer_labels) {
+int DeclaredGraph::offer(std::string_view attribute) {
+  if (attributes_.size() < 20 && std::ranges::count(attributes_, attribute) == 0)
+    attributes_.emplace_back(attribute);
+  const int rank = weight_rank(options_, attribute);
+  if (rank > best_rank_) best_rank_ = rank, best_ = attribute;
+  return rank;
+}
+
+void DeclaredGraph::settle(bool prefer_labels, bool has_edges) {
   if (!prefer_labels) labels_.clear();
   const bool by_label = labels_can_name(builder_, labels_);
   for (std::size_t i = 0; i < ids_.size(); ++i)
     handles_.push_back(builder_.node(by_label ? labels_[i] : ids_[i], places_[i]));
+
+  if (best_rank_ > 0) return builder_.set_weights("the attribute " + in_quotes(best_));
+  if (!builder_.weighted() || !has_edges) return;
+  if (attributes_.empty()) input_.fail("there are no weights; leave out --weights");
+  for (std::string& attribute : attributes_) attribute = in_quotes(attribute);
+  input_.fail(
+      "the edges have no attribute {}; choose among {} with --weight-column",
+      in_quotes(options_.contains("weight_column") ? options_.text("weight_column") : "weight"),
+      fmt::join(attributes_, ", "));
 }
 
-Handle DeclaredNodes::find(std::string_view id, Place place) const {
-  if (id.empty()) builder_.input().fail(place, "an edge needs both a source and a target");
+Handle DeclaredGraph::find(std::string_view id, Place place) const {
+  if (id.empty()) input_.fail(place, "an edge needs both a source and a target");
   const auto found = positions_.find(id);
   if (found == positions_.end())
-    builder_.input().fail(place, "an edge ends at {}, but no node has that id", in_quotes(id));
+    input_.fail(place, "an edge ends at {}, but no node has that id", in_quotes(id));
   return handles_[found->second];
 }
 

@@ -18,13 +18,10 @@ bool labels_can_name(Builder& builder, std::span<const std::string> labels);
 /// How well an attribute's name suits the weights: 0 not at all, more is better.
 int weight_rank(const Values& options, std::string_view attribute);
 
-/// Refuses --weights where no attribute suits, and lists those that the edges have.
-[[noreturn]] void refuse_missing_weights(const Builder& builder, const List& attributes);
-
 /// Picks one of a file's graphs: its only one, or the one that the option "graph" numbers.
-class GraphChoice {
+class GraphChoice : Reader {
  public:
-  explicit GraphChoice(Builder& builder) : builder_(builder) {}
+  using Reader::Reader;
 
   /// Call where each graph begins; says whether to read it.
   bool takes(Place place);
@@ -32,27 +29,34 @@ class GraphChoice {
   void check() const;
 
  private:
-  Builder& builder_;
   Count seen_ = 0;
 };
 
-/// Nodes by their ids. Declare them all, call name(), then look up the ends of the edges.
-class DeclaredNodes {
+/// Nodes by their ids, and edges with attributes. Declare the nodes and offer the attributes, call
+/// settle(), then look up the ends of the edges.
+class DeclaredGraph : Reader {
  public:
-  explicit DeclaredNodes(Builder& builder) : builder_(builder) {}
+  using Reader::Reader;
 
   /// The id must outlive this object.
   void declare(std::string_view id, std::string_view label, Place place);
-  void name(bool prefer_labels);
+  /// Takes note of an attribute of the edges, and gives its weight_rank().
+  int offer(std::string_view attribute);
+  /// That of the attribute with the weights.
+  int best_rank() const { return best_rank_; }
+  /// Names the nodes, and refuses --weights where no attribute suits.
+  void settle(bool prefer_labels, bool has_edges);
   Handle find(std::string_view id, Place place) const;
 
  private:
-  Builder& builder_;
   std::unordered_map<std::string_view, Node> positions_;
   std::vector<std::string_view> ids_;
   std::vector<std::string> labels_;
   std::vector<Place> places_;
   std::vector<Handle> handles_;
+  List attributes_;  ///< the first few, for a refusal
+  std::string_view best_;
+  int best_rank_ = 0;
 };
 
 /// Replaces &amp;, &#233; and the like. Any other & stays.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 
-#include "io/numbers.hpp"
 #include "io/table.hpp"
 #include "io/words.hpp"
 #include "netfray/error.hpp"

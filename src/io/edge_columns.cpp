@@ -5,10 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text.hpp"
 #include "io/declared.hpp"
 #include "io/network_table.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {

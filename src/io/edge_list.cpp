@@ -1,10 +1,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "core/text.hpp"
 #include "io/formats.hpp"
 #include "io/network_table.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 #include "netfray/table.hpp"
 
@@ -20,21 +18,9 @@ bool is_quoted(std::string_view cell, const RowReader& rows) {
   return has(rows.line(), fmt::format("\"{}\"", cell));
 }
 
-class EdgeListReader {
+class EdgeListReader : Reader {
  public:
-  EdgeListReader(Builder& builder, const NetworkTable& table)
-      : builder_(builder),
-        input_(builder.input()),
-        options_(builder.options()),
-        table_(table),
-        columns_(table.sample.empty() ? EdgeColumns{} : find_columns(builder, table)),
-        decimals_(input_, options_, table.dialect.separator),
-        bipartite_(table.preamble.bipartite || options_.flag("bipartite")),
-        numbered_(contents(table.sample, columns_.ends[0]).mostly_numeric()),
-        as_spelt_(table.preamble.own || options_.flag("keep_ids")),
-        any_width_(options_.contains("columns") || table.preamble.konect),
-        short_rows_(table.header || table.dialect.separator != ' ' ||
-                    contents(table.sample, 2).fractions) {}
+  EdgeListReader(Builder& builder, const NetworkTable& table) : Reader(builder), table_(table) {}
 
   void read() {
     if (table_.preamble.directed || is_directed_by_type()) builder_.set_directed();
@@ -91,7 +77,7 @@ class EdgeListReader {
     RowReader row(input_, place, {table_.dialect.separator, Comments::none});
     if (row.next() && row.cells().size() == table_.width) {
       input_.fail(place, "{} may be a comment or an edge; give --comments yes or --comments no",
-                   in_quotes(line));
+                  in_quotes(line));
     }
   }
 
@@ -101,9 +87,9 @@ class EdgeListReader {
     if (((numbered_ && is_missing(cell)) || is_sheet_error(cell)) && !options_.flag("keep_ids") &&
         !is_quoted(cell, rows)) {
       input_.fail(rows.place(),
-                   "the end {} is a missing value; remove the row, or give --keep-ids if it is a "
-                   "node's name",
-                   in_quotes(cell));
+                  "the end {} is a missing value; remove the row, or give --keep-ids if it is a "
+                  "node's name",
+                  in_quotes(cell));
     }
     if (!odd_name_ &&
         (numbered_ ? !parse_number(cell)
@@ -129,23 +115,22 @@ class EdgeListReader {
     const std::size_t needed = std::max(columns_.ends[0], columns_.ends[1]) + 1;
     const bool last = rows.place() + rows.line().size() == input_.text().size();
     if (cells.size() < needed || (cells.size() < table_.width && last && !any_width_)) {
-      input_.fail(
-          rows.place(), "{} has {}, where {} are needed; {}", in_quotes(rows.line()),
-          counted(cells.size(), "cell"), cells.size() < needed ? needed : table_.width,
-          last ? "the file may be cut short"
-               : "if it is no edge, make it a # comment; else see --separator and --format");
+      input_.fail(rows.place(), "{} has {}, where {} are needed; {}", in_quotes(rows.line()),
+                  counted(cells.size(), "cell"), cells.size() < needed ? needed : table_.width,
+                  last
+                      ? "the file may be cut short"
+                      : "if it is no edge, make it a # comment; else see --separator and --format");
     }
     if (any_width_ || table_.fits(cells) || (cells.size() < table_.width && short_rows_)) return;
     // Only some edges may have a weight. More nodes are an adjacency list, or a name split up.
     if (cells.size() == 3 && table_.width < 3 && parse_number(cells[2]) && !parse_count(cells[2]))
       return;
-    input_.fail(
-        rows.place(),
-        "{} has {} cells, but most rows have {}. Quote a name that holds a separator; give "
-        "--columns {},{} to read only those, --skip-lines for a title, or --format if this "
-        "is no edge list",
-        in_quotes(rows.line()), cells.size(), table_.width, columns_.ends[0] + 1,
-        columns_.ends[1] + 1);
+    input_.fail(rows.place(),
+                "{} has {} cells, but most rows have {}. Quote a name that holds a separator; give "
+                "--columns {},{} to read only those, --skip-lines for a title, or --format if this "
+                "is no edge list",
+                in_quotes(rows.line()), cells.size(), table_.width, columns_.ends[0] + 1,
+                columns_.ends[1] + 1);
   }
 
   void read_row(const RowReader& rows) {
@@ -165,7 +150,7 @@ class EdgeListReader {
     if (from.empty() || to.empty()) {
       if (from.empty() == to.empty() || loose_number(weight))
         input_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
-                     in_quotes(rows.line()));
+                    in_quotes(rows.line()));
       builder_.node(from.empty() ? name_of(to, 1, rows) : name_of(from, 0, rows), place);
       ++single_ends_;
       return;
@@ -241,17 +226,16 @@ class EdgeListReader {
     if (odd_name_) builder_.note(*odd_name_ + " read as a node's name");
   }
 
-  Builder& builder_;
-  const Input& input_;
-  const Values& options_;
   const NetworkTable& table_;
-  EdgeColumns columns_;
-  Decimals decimals_;
-  bool bipartite_;
-  bool numbered_;
-  bool as_spelt_;  // 1.0 is not the node 1
-  bool any_width_;
-  bool short_rows_;  // a row may end after its two names
+  EdgeColumns columns_ = table_.sample.empty() ? EdgeColumns{} : find_columns(builder_, table_);
+  Decimals decimals_{input_, options_, table_.dialect.separator};
+  bool bipartite_ = table_.preamble.bipartite || options_.flag("bipartite");
+  bool numbered_ = contents(table_.sample, columns_.ends[0]).mostly_numeric();
+  bool as_spelt_ = table_.preamble.own || options_.flag("keep_ids");  // 1.0 is not the node 1
+  bool any_width_ = options_.contains("columns") || table_.preamble.konect;
+  // A row may end after its two names.
+  bool short_rows_ =
+      table_.header || table_.dialect.separator != ' ' || contents(table_.sample, 2).fractions;
 
   struct Pending {
     double weight;

@@ -3,36 +3,29 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/text.hpp"
 #include "io/declared.hpp"
 #include "io/formats.hpp"
-#include "io/limits.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
 namespace {
 
-class GmlReader {
+class GmlReader : Reader {
  public:
-  explicit GmlReader(Builder& builder)
-      : builder_(builder), input_(builder.input()), rest_(input_.text()), nodes_(builder) {}
+  using Reader::Reader;
 
   void read() {
     GraphChoice choice(builder_);
     read_list({}, [&](std::string_view key, std::string_view value) {
-      if (!is(key, "graph") || value != "[" || !choice.takes(input_.place(key))) return false;
-      read_graph(key);
-      return true;
+      if (is(key, "graph") && value == "[" && choice.takes(input_.place(key))) read_graph(key);
     });
     choice.check();
 
-    nodes_.name(true);
-    if (best_rank_ > 0) builder_.set_weights("the attribute " + in_quotes(weight_key_));
-    if (best_rank_ == 0 && builder_.weighted() && !edges_.empty())
-      refuse_missing_weights(builder_, attributes_);
+    declared_.settle(true, !edges_.empty());
     for (const Link& edge : edges_) {
-      builder_.edge(nodes_.find(edge.source, edge.place), nodes_.find(edge.target, edge.place),
-                    edge.rank == best_rank_ ? edge.weight : "", edge.place);
+      builder_.edge(declared_.find(edge.source, edge.place),
+                    declared_.find(edge.target, edge.place),
+                    edge.rank == declared_.best_rank() ? edge.weight : "", edge.place);
     }
   }
 
@@ -75,7 +68,7 @@ class GmlReader {
   }
 
   // Calls visit(key, value) up to the end of the list that `owner` opened, or of the file. Where
-  // the value is "[", visit says whether it has read that list itself.
+  // the value is "[", visit may read that list itself; else it is passed over.
   template <class Visit>
   void read_list(std::string_view owner, const Visit& visit) {
     for (int skipping = 0;;) {
@@ -83,7 +76,7 @@ class GmlReader {
       if (key.empty()) {
         if (owner.empty() && skipping == 0) return;
         input_.fail(input_.place(owner.empty() ? key : owner),
-                     "the file ends before the list's closing ]; it may be cut short");
+                    "the file ends before the list's closing ]; it may be cut short");
       }
       if (key == "]" && (skipping > 0 || !owner.empty())) {
         if (skipping-- == 0) return;
@@ -94,8 +87,9 @@ class GmlReader {
         input_.fail(place, "{} stands where GML has a key, such as id", in_quotes(key));
       const std::string_view value = take_token();
       if (value.empty() || value == "]") input_.fail(place, "{} has no value", in_quotes(key));
-      const bool taken = skipping == 0 && visit(key, value);
-      if (value == "[" && !taken && ++skipping > kMaxNesting)
+      const std::size_t unread = rest_.size();
+      if (skipping == 0) visit(key, value);
+      if (value == "[" && rest_.size() == unread && ++skipping > kMaxNesting)
         input_.fail(place, "lists are nested deeper than the limit of {}", kMaxNesting);
     }
   }
@@ -103,9 +97,8 @@ class GmlReader {
   void read_graph(std::string_view owner) {
     read_list(owner, [&](std::string_view key, std::string_view value) {
       if (is(key, "directed") && value != "0") builder_.set_directed();
-      if (value != "[" || (!is(key, "node") && !is(key, "edge"))) return false;
-      is(key, "node") ? read_node(key) : read_edge(key);
-      return true;
+      if (is(key, "node") && value == "[") read_node(key);
+      if (is(key, "edge") && value == "[") read_edge(key);
     });
   }
 
@@ -119,47 +112,29 @@ class GmlReader {
     std::string_view label;
     std::string_view name;
     read_list(owner, [&](std::string_view key, std::string_view value) {
-      if (value == "[") return false;
+      if (value == "[") return;
       if (is(key, "id")) set_once(id, key, value);
       if (is(key, "label")) label = unquoted(value);
       if (is(key, "name")) name = unquoted(value);
-      return false;
     });
-    nodes_.declare(id, without_entities(label.empty() ? name : label), input_.place(owner));
+    declared_.declare(id, without_entities(label.empty() ? name : label), input_.place(owner));
   }
 
   void read_edge(std::string_view owner) {
     Link edge{input_.place(owner)};
     read_list(owner, [&](std::string_view key, std::string_view value) {
-      if (value == "[") return false;
-      if (is(key, "source")) {
-        set_once(edge.source, key, value);
-      } else if (is(key, "target")) {
-        set_once(edge.target, key, value);
-      } else {
-        read_attribute(edge, key, unquoted(value));
-      }
-      return false;
+      if (value == "[") return;
+      if (is(key, "source")) return set_once(edge.source, key, value);
+      if (is(key, "target")) return set_once(edge.target, key, value);
+      if (const int rank = declared_.offer(key); rank > edge.rank)
+        edge.rank = rank, edge.weight = unquoted(value);
     });
     edges_.push_back(edge);
   }
 
-  void read_attribute(Link& edge, std::string_view key, std::string_view value) {
-    if (attributes_.size() < 20 && std::ranges::find(attributes_, key) == attributes_.end())
-      attributes_.emplace_back(key);
-    const int rank = weight_rank(builder_.options(), key);
-    if (rank > edge.rank) edge.rank = rank, edge.weight = value;
-    if (rank > best_rank_) best_rank_ = rank, weight_key_ = key;
-  }
-
-  Builder& builder_;
-  const Input& input_;
-  std::string_view rest_;
-  DeclaredNodes nodes_;
+  std::string_view rest_ = input_.text();
+  DeclaredGraph declared_{builder_};
   std::vector<Link> edges_;
-  List attributes_;
-  int best_rank_ = 0;
-  std::string_view weight_key_;
 };
 
 }  // namespace

@@ -6,10 +6,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "core/text.hpp"
 #include "io/declared.hpp"
 #include "io/formats.hpp"
-#include "io/limits.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -61,10 +59,9 @@ int label_rank(Element key, std::string_view name) {
   return lowercase(name) == "name" ? 3 : lowercase(name) == "label" ? 2 : 0;
 }
 
-class GraphmlReader {
+class GraphmlReader : Reader {
  public:
-  explicit GraphmlReader(Builder& builder)
-      : builder_(builder), input_(builder.input()), nodes_(builder) {}
+  using Reader::Reader;
 
   void read() {
     const Element root = parse();
@@ -77,15 +74,11 @@ class GraphmlReader {
     choice.check();
     read_graph(graph, 1);
     // Ids such as n0 and n1 say nothing; any others are what the author calls the nodes.
-    nodes_.name(serial_ids_);
-
-    if (weight_.rank > 0) builder_.set_weights("the attribute " + in_quotes(weight_.name));
-    if (weight_.rank == 0 && builder_.weighted() && !edges_.empty())
-      refuse_missing_weights(builder_, attributes_);
+    declared_.settle(serial_ids_, !edges_.empty());
     for (const Element edge : edges_) {
       const Place at = place(edge);
-      builder_.edge(nodes_.find(attribute(edge, "source"), at),
-                    nodes_.find(attribute(edge, "target"), at),
+      builder_.edge(declared_.find(attribute(edge, "source"), at),
+                    declared_.find(attribute(edge, "target"), at),
                     builder_.weighted() ? weight_.value(edge) : "", at);
     }
   }
@@ -95,16 +88,16 @@ class GraphmlReader {
     const std::string_view text = input_.text();
     const pugi::xml_parse_result result = document_.load_buffer(
         text.data(), text.size(), pugi::parse_default,
-        builder_.options().contains("encoding") ? pugi::encoding_utf8 : pugi::encoding_auto);
+        options_.contains("encoding") ? pugi::encoding_utf8 : pugi::encoding_auto);
     if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (!result) {
       input_.fail(result.offset, "the XML is broken or cut short: {}",
-                   lowercase(result.description()));
+                  lowercase(result.description()));
     }
     const Element root = document_.document_element();
     if (tag(root) != "graphml") {
       input_.fail(place(root), "this is XML of the kind {}, not GraphML; export it as GraphML",
-                   in_quotes(tag(root)));
+                  in_quotes(tag(root)));
     }
     if (const Element more = root.next_sibling(); more.type() == pugi::node_element)
       input_.fail(place(more), "a second document; keep one graph to a file");
@@ -115,10 +108,7 @@ class GraphmlReader {
     const std::string_view domain = attribute(key, "for");
     const std::string_view name =
         attribute(key, key.attribute("attr.name").empty() ? "id" : "attr.name");
-    if (is_one_of(domain, {"edge", "all", ""})) {
-      weight_.offer(key, name, weight_rank(builder_.options(), name));
-      if (attributes_.size() < 20) attributes_.emplace_back(name);
-    }
+    if (is_one_of(domain, {"edge", "all", ""})) weight_.offer(key, name, declared_.offer(name));
     if (is_one_of(domain, {"node", "all", ""})) label_.offer(key, name, label_rank(key, name));
   }
 
@@ -138,7 +128,7 @@ class GraphmlReader {
         ++nodes;
         const std::string_view id = attribute(child, "id");
         serial_ids_ &= parse_count(id.substr(id.starts_with('n') ? 1 : 0)).has_value();
-        nodes_.declare(id, label_.value(child), place(child));
+        declared_.declare(id, label_.value(child), place(child));
       } else if (kind == "edge") {
         ++edges;
         edges_.push_back(child);
@@ -160,14 +150,11 @@ class GraphmlReader {
       input_.fail(place(graph), "{} says {}, but there are {}", name, *stated, found);
   }
 
-  Builder& builder_;
-  const Input& input_;
   pugi::xml_document document_;
-  DeclaredNodes nodes_;
+  DeclaredGraph declared_{builder_};
   std::vector<Element> edges_;
   Attribute weight_{};
   Attribute label_{};
-  List attributes_;
   bool serial_ids_ = true;
   bool nested_ = false;
 };

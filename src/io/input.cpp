@@ -12,8 +12,6 @@
 #include <utility>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
-#include "io/limits.hpp"
 #include "io/words.hpp"
 #include "netfray/error.hpp"
 
@@ -23,13 +21,8 @@ namespace {
 constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
 constexpr std::string_view kGzipMark = "\x1F\x8B";
 
-struct Mark {
-  std::string_view bytes;
-  std::string_view meaning;
-};
-
-// How files begin that are not text, or not yet.
-constexpr std::array<Mark, 8> kMarks{{
+// How files begin that are not text, or not yet, and what they are.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kMarks{{
     {"\xFF\xFE", "UTF-16 text; give --encoding UTF-16, or save it as UTF-8"},
     {"\xFE\xFF", "UTF-16 text; give --encoding UTF-16, or save it as UTF-8"},
     {"PK\3\4", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
@@ -62,9 +55,9 @@ Input Input::open(const std::filesystem::path& file, const std::string& encoding
   return input;
 }
 
-Input::Input(std::string name, std::string bytes, const std::string& encoding)
+Input::Input(std::string name, std::string bytes)
     : name_(std::move(name)), text_(std::move(bytes)) {
-  prepare(encoding);
+  prepare({});
 }
 
 std::string Input::locate(Place place) const {
@@ -76,8 +69,8 @@ Count Input::count(std::string_view word, std::string_view what, Count min, Coun
   std::optional<Count> value = parse_count(word);
   if (!value) value = parse_whole_real(word);
   if (value && *value >= min && *value <= max) return *value;
-  fail(place(word), "{} is {}, but must be a whole number from {} to {}", what,
-       word.empty() ? "missing" : in_quotes(word), min, max);
+  fail(place(word), "{} is {}, but must be a whole number from {} to {}", what, or_missing(word),
+       min, max);
 }
 
 Node Input::node_count(std::string_view word) const {
@@ -111,8 +104,8 @@ void Input::prepare(const std::string& encoding) {
   if (text_.starts_with(kGzipMark)) unpack();
   if (!encoding.empty()) convert(encoding);
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
-  for (const Mark& mark : kMarks) {
-    if (text_.starts_with(mark.bytes)) fail("this is {}", mark.meaning);
+  for (const auto& [mark, meaning] : kMarks) {
+    if (text_.starts_with(mark)) fail("this is {}", meaning);
   }
   unify_line_ends();
   if (const Place zero = text_.find('\0'); zero != std::string::npos) {

@@ -10,6 +10,15 @@
 
 namespace netfray::io {
 
+inline constexpr std::size_t kMaxLineBytes = std::size_t{256} << 20;
+inline constexpr std::size_t kMaxNameBytes = 65'536;
+inline constexpr std::size_t kMaxColumns = 1'000'000;
+inline constexpr int kMaxNesting = 100;
+
+/// A header may declare this many nodes, and one more for each byte of the file. So a few bytes
+/// cannot claim all memory.
+inline constexpr std::size_t kMaxUnlistedNodes = 1'000'000;
+
 /// An offset into an Input's text. Its line is counted only when a message needs it.
 using Place = std::size_t;
 
@@ -18,7 +27,7 @@ class Input {
  public:
   /// The file "-" is standard input. An empty encoding leaves the bytes as they are.
   static Input open(const std::filesystem::path& file, const std::string& encoding = {});
-  Input(std::string name, std::string bytes, const std::string& encoding = {});
+  Input(std::string name, std::string bytes);
 
   /// Stands for a graph held in memory, whose places are the positions of its edges.
   Input() = default;

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "core/text.hpp"
 #include "io/network_table.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 #include "netfray/table.hpp"
 
@@ -33,16 +31,10 @@ bool are_alike(std::string_view row, std::string_view column) {
   return std::ranges::equal(row, column, [](char a, char b) { return a == b || b == '.'; });
 }
 
-class MatrixReader {
+class MatrixReader : Reader {
  public:
   MatrixReader(Builder& builder, const TextTable& table, bool labelled_rows)
-      : builder_(builder),
-        input_(builder.input()),
-        table_(table),
-        labelled_rows_(labelled_rows),
-        first_(table.first + (labelled_rows ? 1 : 0)),
-        columns_(std::max(table.width, first_) - first_),
-        decimals_(input_, builder.options(), table.dialect.separator) {}
+      : Reader(builder), table_(table), labelled_rows_(labelled_rows) {}
 
   void read() {
     if (table_.sample.empty()) return;
@@ -74,7 +66,7 @@ class MatrixReader {
     const Place place = rows.place();
     if (!table_.fits(cells)) {
       input_.fail(place, "this row of the matrix has {}, but others have {}",
-                   counted(cells.size(), "cell"), table_.width);
+                  counted(cells.size(), "cell"), table_.width);
     }
     const Node i = places_.size();
     places_.push_back(place);
@@ -87,7 +79,7 @@ class MatrixReader {
       if (!value && is_one_of(lowercase(cell), {"true", "false"})) value = cell.size() == 4 ? 1 : 0;
       if (!value) {
         input_.fail(place, "column {} is {}, but must be a number; 0 stands for no edge",
-                     first_ + j + 1, in_quotes(cell));
+                    first_ + j + 1, in_quotes(cell));
       }
       if (*value != 0) entries_.push_back({i, j, *value});
     }
@@ -95,13 +87,13 @@ class MatrixReader {
 
   template <class PlaceOf>
   void check_labels(const List& labels, const PlaceOf& place_of) const {
-    if (builder_.options().flag("keep_ids")) return;
+    if (keep_ids_) return;
     std::unordered_set<std::string_view> seen;
     for (std::size_t i = 0; i < labels.size(); ++i) {
       if (!labels[i].empty() && seen.insert(labels[i]).second) continue;
       input_.fail(place_of(i),
-                   "the label {} is empty or repeated; --keep-ids numbers the nodes instead",
-                   in_quotes(labels[i]));
+                  "the label {} is empty or repeated; --keep-ids numbers the nodes instead",
+                  in_quotes(labels[i]));
     }
   }
 
@@ -120,7 +112,7 @@ class MatrixReader {
   }
 
   std::vector<Handle> nodes_for(const List& labels, Count size, std::string_view prefix) {
-    const bool by_label = !labels.empty() && !builder_.options().flag("keep_ids");
+    const bool by_label = !labels.empty() && !keep_ids_;
     std::vector<Handle> nodes;
     nodes.reserve(size);
     for (Count i = 0; i < size; ++i) {
@@ -136,18 +128,17 @@ class MatrixReader {
     const Count shared =
         std::ranges::count_if(column_labels_, [&](auto& label) { return row_set.contains(label); });
     const bool by_position = are_positions(row_labels_) || are_positions(column_labels_);
-    const bool asked = builder_.options().flag("bipartite");
-    const bool ids = builder_.options().flag("keep_ids");
+    const bool asked = options_.flag("bipartite");
 
     if (!asked && rows == columns_ &&
-        (shared == rows || by_position || ids ||
+        (shared == rows || by_position || keep_ids_ ||
          std::ranges::equal(row_labels_, column_labels_, are_alike) ||
          (shared == 0 && starts_symmetric()))) {
       const bool by_columns =
           row_labels_.empty() || (are_positions(row_labels_) && !are_positions(column_labels_));
       row_nodes_ = nodes_for(by_columns ? column_labels_ : row_labels_, rows, "");
       column_nodes_ = shared == rows ? nodes_for(column_labels_, rows, "") : row_nodes_;
-      builder_.note(ids || (row_labels_.empty() && column_labels_.empty())
+      builder_.note(keep_ids_ || (row_labels_.empty() && column_labels_.empty())
                         ? "a matrix; nodes numbered from 1"
                         : "a matrix; nodes named by label");
       return builder_.set_matrix();
@@ -160,20 +151,19 @@ class MatrixReader {
           by_position ? "but begins like a symmetric one, so it may be cut short"
                       : "and only some of their labels agree");
     }
-    const bool apart = !row_labels_.empty() && !column_labels_.empty() && shared == 0 && !ids;
+    const bool apart = !row_labels_.empty() && !column_labels_.empty() && shared == 0 && !keep_ids_;
     row_nodes_ = nodes_for(row_labels_, rows, apart ? "" : kRowPrefix);
     column_nodes_ = nodes_for(column_labels_, columns_, apart ? "" : kColumnPrefix);
     builder_.fact("bipartite", true);
     builder_.note(fmt::format("{} rows and {} columns are different nodes", rows, columns_));
   }
 
-  Builder& builder_;
-  const Input& input_;
   const TextTable& table_;
   bool labelled_rows_;
-  std::size_t first_;
-  std::size_t columns_;
-  Decimals decimals_;
+  bool keep_ids_ = options_.flag("keep_ids");
+  std::size_t first_ = table_.first + (labelled_rows_ ? 1 : 0);
+  std::size_t columns_ = std::max(table_.width, first_) - first_;
+  Decimals decimals_{input_, options_, table_.dialect.separator};
   List row_labels_;
   List column_labels_;
   std::vector<Place> places_;

@@ -3,17 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "core/text.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
 namespace {
 
-class MatrixMarketReader {
+class MatrixMarketReader : Reader {
  public:
-  explicit MatrixMarketReader(Builder& builder)
-      : builder_(builder), input_(builder.input()), rest_(input_.text()) {}
+  using Reader::Reader;
 
   void read() {
     read_banner();
@@ -24,7 +22,7 @@ class MatrixMarketReader {
     columns_ = input_.node_count(take_word(size));
     if (symmetry_ != "general" && rows_ != columns_)
       input_.fail(size_place_, "a {} matrix must be square, not {} by {}", symmetry_, rows_,
-                   columns_);
+                  columns_);
     name_nodes(comments.substr(0, size_place_ - input_.place(comments)));
     if (symmetry_ == "general" && !bipartite_) builder_.set_matrix();
     if (field_ != "pattern") builder_.set_weights("the matrix's values");
@@ -38,7 +36,7 @@ class MatrixMarketReader {
     }
     if (const std::string_view more = take_content(rest_, "%"); !more.empty()) {
       input_.fail(input_.place(more), "an entry too many for the size on {}",
-                   input_.locate(size_place_));
+                  input_.locate(size_place_));
     }
     for (Count i = 0; i < rows_; ++i) row(i);
     for (Count j = 0; j < columns_ && bipartite_; ++j) column(j);
@@ -63,14 +61,14 @@ class MatrixMarketReader {
         !is_one_of(symmetry_, {"general", "symmetric", "skew-symmetric", "hermitian"}) ||
         (dense_ && field_ == "pattern")) {
       input_.fail(input_.place(line),
-                   "{} should be a banner such as \"%%MatrixMarket matrix coordinate real "
-                   "general\"; if this is not a Matrix Market file, give --format",
-                   in_quotes(line));
+                  "{} should be a banner such as \"%%MatrixMarket matrix coordinate real "
+                  "general\"; if this is not a Matrix Market file, give --format",
+                  in_quotes(line));
     }
   }
 
   void name_nodes(std::string_view comments) {
-    bipartite_ = rows_ != columns_ || builder_.options().flag("bipartite");
+    bipartite_ = rows_ != columns_ || options_.flag("bipartite");
     if (bipartite_) {
       if (symmetry_ != "general")
         input_.fail(0, "--bipartite needs a general matrix, not a {} one", symmetry_);
@@ -78,7 +76,7 @@ class MatrixMarketReader {
       return builder_.note(
           fmt::format("{} rows and {} columns are different nodes", rows_, columns_));
     }
-    if (builder_.options().flag("keep_ids")) return;
+    if (options_.flag("keep_ids")) return;
     while (!comments.empty()) {
       const std::string_view line = trimmed(take_line(comments));
       if (line == kNamesFromZero) first_number_ = 0;
@@ -89,7 +87,7 @@ class MatrixMarketReader {
     }
     if (!named_.empty() && named_.size() != rows_) {
       input_.fail(size_place_, "{} rows, but {} above; --keep-ids ignores the names", rows_,
-                   counted(named_.size(), "name"));
+                  counted(named_.size(), "name"));
     }
   }
 
@@ -106,7 +104,7 @@ class MatrixMarketReader {
     const std::string_view line = take_content(rest_, "%");
     if (line.empty()) {
       input_.fail(size_place_, "the file ends after {} of the entries that this size calls for",
-                   entries_);
+                  entries_);
     }
     ++entries_;
     return line;
@@ -130,17 +128,11 @@ class MatrixMarketReader {
 
   double take_value(std::string_view& values) const {
     const std::string_view word = take_word(values);
-    std::optional<double> value = parse_number(word);
-    if (!value) {
-      std::string fortran = lowercase(word);
-      std::ranges::replace(fortran, 'd', 'e');
-      value = parse_number(fortran);
-    }
-    if (!value) {
-      input_.fail(input_.place(word), "the value is {}, but must be a number",
-                   word.empty() ? "missing" : in_quotes(word));
-    }
-    return *value;
+    if (const std::optional<double> value = parse_number(word)) return *value;
+    std::string fortran = lowercase(word);
+    std::ranges::replace(fortran, 'd', 'e');
+    if (const std::optional<double> value = parse_number(fortran)) return *value;
+    input_.fail(input_.place(word), "the value is {}, but must be a number", or_missing(word));
   }
 
   void add(Count i, Count j, std::string_view values) {
@@ -152,7 +144,7 @@ class MatrixMarketReader {
     if (field_ != "pattern" && !values.empty())
       input_.fail(place, "{} is too much for one {} entry", in_quotes(values), field_);
     // A length that is stored as zero is refused, as in an edge list.
-    const bool stored_length = !dense_ && builder_.options().is("weights", "length");
+    const bool stored_length = !dense_ && options_.is("weights", "length");
     if (value != 0 || imaginary != 0 || stored_length) {
       builder_.edge(row(i), column(j), value, place);
     } else if (!dense_) {
@@ -160,9 +152,7 @@ class MatrixMarketReader {
     }
   }
 
-  Builder& builder_;
-  const Input& input_;
-  std::string_view rest_;
+  std::string_view rest_ = input_.text();
   bool dense_ = false;
   std::string field_;
   std::string symmetry_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "core/text.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
 
@@ -48,13 +47,13 @@ std::vector<std::string_view> node_lines(const Input& input, std::string_view re
       lines.push_back(line);
     } else if (!line.empty()) {
       input.fail(input.place(line), "a line too many for the header's {}; {}",
-                  counted(header.nodes, "node"), kHint);
+                 counted(header.nodes, "node"), kHint);
     }
   }
   if (lines.size() + 1 == header.nodes && input.text().ends_with('\n')) lines.push_back(rest);
   if (lines.size() < header.nodes) {
     input.fail(header.place, "the header says {} nodes, but the file ends after {}; {}",
-                header.nodes, lines.size(), kHint);
+               header.nodes, lines.size(), kHint);
   }
   return lines;
 }
@@ -104,8 +103,7 @@ void read_metis(Builder& builder) {
     const Place place = input.place(line);
     const Handle handle = builder.node(u);
     for (Count i = 0; i < header.node_values; ++i) {
-      if (!parse_number(take_word(line)))
-        input.fail(place, "the node's size or weight is missing");
+      if (!parse_number(take_word(line))) input.fail(place, "the node's size or weight is missing");
     }
     for (auto word = take_word(line); !word.empty(); word = take_word(line)) {
       const Count v = input.count(word, "a neighbour", 1, header.nodes);
@@ -121,13 +119,12 @@ void read_metis(Builder& builder) {
   const Count ends = builder.records();
   if (2 * header.edges + loops < ends || 2 * header.edges > ends + loops) {
     input.fail(header.place, "the header says {} edges, or {} neighbours, but {} are listed; {}",
-                header.edges, 2 * header.edges, ends, kHint);
+               header.edges, 2 * header.edges, ends, kHint);
   }
   for (Count u = 1; u <= lines.size(); ++u) {
     if (balance[u] == 0) continue;
     input.fail(input.place(lines[u - 1]),
-                "node {} does not list the nodes that list it; METIS has each edge at both ends",
-                u);
+               "node {} does not list the nodes that list it; METIS has each edge at both ends", u);
   }
 }
 

@@ -4,7 +4,6 @@
 #include <functional>
 #include <utility>
 
-#include "core/text.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -161,7 +160,6 @@ bool Names::respell_reals() {
 }
 
 std::vector<std::string> Names::settle() {
-  nodes_ = size();
   Node rank = 0;
   for (const Count word : present_)
     ranks_.push_back(std::exchange(rank, rank + std::popcount(word)));

@@ -38,7 +38,6 @@ class Names {
   std::vector<std::string> settle();
 
   /// After settle().
-  Node nodes() const { return nodes_; }
   Node node(Handle handle) const {
     if (handle >= kText && !respelt_.empty()) handle = respelt_[handle - kText];
     if (handle >= kText) return order_[numbers_ + (handle - kText)];
@@ -71,7 +70,6 @@ class Names {
   std::vector<Slot> slots_;
   std::vector<Handle> respelt_;  ///< what each text now goes by
 
-  Node nodes_ = 0;
   std::vector<Node> order_;  ///< the node of each number by rank, then of each text
 };
 

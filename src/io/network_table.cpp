@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
 #include "io/formats.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {

@@ -4,7 +4,6 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/text.hpp"
 #include "io/formats.hpp"
 #include "io/table.hpp"
 #include "io/words.hpp"
@@ -39,7 +38,7 @@ class OrderReader {
       order.push_back(links_ ? link(rows) : node(rows, columns_[0]));
       if (const auto [earlier, is_new] = places.emplace(order.back(), rows.place()); !is_new) {
         input_.fail(rows.place(), "{} is already on {}; list each once", in_quotes(rows.line()),
-                     input_.locate(earlier->second));
+                    input_.locate(earlier->second));
       }
     }
     return order;
@@ -91,12 +90,12 @@ class OrderReader {
     const auto filled = std::ranges::count_if(cells, [](auto cell) { return !cell.empty(); });
     if (column >= cells.size() || std::cmp_greater(filled, width_)) {
       input_.fail(rows.place(), "{} should be one {}; a table of more columns needs the header {}",
-                   in_quotes(rows.line()), what(), links_ ? "source,target" : "node");
+                  in_quotes(rows.line()), what(), links_ ? "source,target" : "node");
     }
     const std::optional<Node> found = find(cells[column]);
     if (!found) {
       input_.fail(rows.place(), "the network has no node {}; its names are like {}",
-                   in_quotes(cells[column]), in_quotes(network_.name(0)));
+                  in_quotes(cells[column]), in_quotes(network_.name(0)));
     }
     return *found;
   }
@@ -109,7 +108,7 @@ class OrderReader {
     const auto found = std::ranges::lower_bound(edges, edge);
     if (found == edges.end() || *found != edge) {
       input_.fail(rows.place(), "the network has no link between {} and {}",
-                   in_quotes(network_.name(u)), in_quotes(network_.name(v)));
+                  in_quotes(network_.name(u)), in_quotes(network_.name(v)));
     }
     return found - edges.begin();
   }
@@ -125,7 +124,6 @@ class OrderReader {
 }  // namespace
 
 std::vector<Count> read_order(const Input& input, const Network& network, bool links) {
-  check_network(network);
   return OrderReader(input, network, links).read();
 }
 

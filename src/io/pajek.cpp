@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "core/text.hpp"
 #include "io/declared.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
@@ -11,10 +10,9 @@
 namespace netfray::io {
 namespace {
 
-class PajekReader {
+class PajekReader : Reader {
  public:
-  explicit PajekReader(Builder& builder)
-      : builder_(builder), input_(builder.input()), rest_(input_.text()) {}
+  using Reader::Reader;
 
   void read() {
     GraphChoice choice(builder_);
@@ -26,9 +24,9 @@ class PajekReader {
       const std::string section = lowercase(take_word(heading));
       if (!section.starts_with('*')) {
         input_.fail(place,
-                     "{} stands outside a section such as *Vertices; if this is not a Pajek "
-                     "file, give --format",
-                     in_quotes(line_));
+                    "{} stands outside a section such as *Vertices; if this is not a Pajek "
+                    "file, give --format",
+                    in_quotes(line_));
       }
       advance();
       if (section == "*network") {
@@ -53,9 +51,9 @@ class PajekReader {
     if (section == "*vertices") return read_vertices(heading);
     if (!is_one_of(section, {"*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"})) {
       input_.fail(place,
-                   "the section {} is not *Vertices, *Edges, *Arcs, *Edgeslist, *Arcslist "
-                   "or *Matrix",
-                   in_quotes(section));
+                  "the section {} is not *Vertices, *Edges, *Arcs, *Edgeslist, *Arcslist "
+                  "or *Matrix",
+                  in_quotes(section));
     }
     if (handles_.empty()) input_.fail(place, "there are no nodes; *Vertices must come first");
     if (section == "*matrix") return read_matrix(place);
@@ -65,7 +63,7 @@ class PajekReader {
     const std::optional<Count> stated = parse_count(trimmed(heading));
     if (stated && *stated != lines && !section.ends_with("list"))
       input_.fail(place, "the heading says {}, but the section has {}", *stated,
-                   counted(lines, "line"));
+                  counted(lines, "line"));
   }
 
   std::string_view label_of(std::string_view text) const {
@@ -155,8 +153,7 @@ class PajekReader {
         const Place at = input_.place(word);
         const std::optional<double> value = parse_number(word);
         if (!value) input_.fail(at, "{} should be a number", in_quotes(word));
-        if (cell == rows * columns)
-          input_.fail(at, "too many numbers for {} by {}", rows, columns);
+        if (cell == rows * columns) input_.fail(at, "too many numbers for {} by {}", rows, columns);
         if (*value == 0) continue;
         has_weights_ |= *value != 1;
         builder_.edge(handles_[cell / columns], handles_[first_mode_ + cell % columns], *value, at);
@@ -167,9 +164,7 @@ class PajekReader {
     if (has_weights_ || builder_.weighted()) builder_.set_weights("the matrix's values");
   }
 
-  Builder& builder_;
-  const Input& input_;
-  std::string_view rest_;
+  std::string_view rest_ = input_.text();
   std::string_view line_;
   std::vector<Handle> handles_;
   Count first_mode_ = 0;

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "core/files.hpp"
-#include "core/text.hpp"
+#include "io/words.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
 
@@ -22,10 +22,10 @@ bool is_pattern(const fs::path& folder, const std::string& name) {
 std::vector<fs::path> named_files(const fs::path& folder, const std::string& pattern) {
   if (!is_pattern(folder, pattern)) return {pattern == "-" ? fs::path(pattern) : folder / pattern};
   std::string literal_folder;
-  for (const char letter : folder.string())
-    literal_folder +=
-        (std::string_view("*?[\\").find(letter) == std::string_view::npos ? "" : "\\") +
-        std::string(1, letter);
+  for (const char letter : folder.string()) {
+    if (io::has("*?[\\", {&letter, 1})) literal_folder += '\\';
+    literal_folder += letter;
+  }
   glob_t found{};
   glob((fs::path(literal_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &found);
   std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
@@ -37,15 +37,15 @@ std::vector<fs::path> named_files(const fs::path& folder, const std::string& pat
   return files;
 }
 
-void check_output(const std::filesystem::path& file, const List& inputs) {
+void check_output(const fs::path& file, const List& inputs) {
   std::error_code missing;
   for (const std::string& input : inputs) {
-    for (const std::filesystem::path& named : named_files({}, input)) {
-      if (std::filesystem::equivalent(file, named, missing))
+    for (const fs::path& named : named_files({}, input)) {
+      if (fs::equivalent(file, named, missing))
         throw InputError(fmt::format("{} is also the input; write to another file", file.string()));
     }
   }
-  if (std::filesystem::is_directory(file, missing))
+  if (fs::is_directory(file, missing))
     throw InputError(fmt::format("{} is a folder, but must name a file", file.string()));
   if (!is_stream(file)) const AtomicFile trial(file);
 }

@@ -1,6 +1,4 @@
-#include "core/text.hpp"
 #include "io/formats.hpp"
-#include "io/limits.hpp"
 #include "io/network_table.hpp"
 #include "io/words.hpp"
 

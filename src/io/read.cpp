@@ -2,7 +2,6 @@
 #include <array>
 #include <utility>
 
-#include "core/text.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
 #include "netfray/io.hpp"
@@ -91,9 +90,9 @@ std::string_view format_of(const Input& input) {
   if (const std::string_view kind = foreign_format(input.text(), name.extension().string());
       !kind.empty()) {
     input.fail(input.place(line),
-                "this looks like {}, which netfray does not read; export it as GraphML or CSV, or "
-                "give --format",
-                kind);
+               "this looks like {}, which netfray does not read; export it as GraphML or CSV, or "
+               "give --format",
+               kind);
   }
   return fits_metis(input.text()) ? "metis" : "table";
 }
@@ -122,7 +121,7 @@ Network read_input(const Input& input, const Values& options) {
     std::string option = key;
     std::ranges::replace(option, '_', '-');
     input.fail("--{} has no meaning for the format {}; leave it out, or give --format", option,
-                name);
+               name);
   }
 
   Builder builder(input, options, input.text().size());

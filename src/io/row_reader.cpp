@@ -5,9 +5,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/text.hpp"
-#include "io/limits.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -120,7 +117,7 @@ void RowReader::split_quoted() {
   for (std::string_view line = line_;; line = take_line(rest_)) {
     if (!feed(line) || !feed("\n")) {
       input_.fail(place(), "a quote is out of place in {}; one inside a cell is written \"\"",
-                   in_quotes(line_));
+                  in_quotes(line_));
     }
     if (row.ended) {
       line_ = input_.text().substr(place(), input_.place(line) + line.size() - place());

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <map>
 
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {

@@ -19,7 +19,6 @@ struct SampleRow {
   std::string_view operator[](std::size_t column) const {
     return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
   }
-  Place end() const { return place + line.size(); }
   std::size_t filled() const;   ///< the cells that are not blank
   std::size_t numbers() const;  ///< those that are numbers, under either decimal mark
 };

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {

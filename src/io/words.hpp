@@ -1,5 +1,7 @@
 #pragma once
 
+// The lines, words and numbers of a text.
+
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
@@ -7,7 +9,8 @@
 #include <string_view>
 
 #include "core/text.hpp"
-#include "netfray/graph.hpp"
+#include "io/input.hpp"
+#include "netfray/parameters.hpp"
 
 namespace netfray::io {
 
@@ -58,11 +61,48 @@ std::string_view take_content(std::string_view& text, std::string_view comment_m
 /// which is more often a code.
 std::optional<Count> parse_whole_real(std::string_view text);
 
+/// A cell's value under either decimal mark: enough to tell numbers from text, and zero from the
+/// rest.
+std::optional<double> loose_number(std::string_view cell);
+
+/// NA, NaN, Inf and the like.
+bool is_missing(std::string_view cell);
+
+/// Whether the text begins with what a spreadsheet shows for a failed formula, such as #REF!.
+bool is_sheet_error(std::string_view text);
+
+/// For a message: the word in quotes, or "missing".
+inline std::string or_missing(std::string_view word) {
+  return word.empty() ? "missing" : in_quotes(word);
+}
+
 /// "1 loop", "2 loops".
 std::string counted(Count count, std::string_view noun);
 
 /// One word with no spaces, quotes, separators or comment marks: those become %20 and so on.
 std::string percent_encoded(std::string_view name);
 std::string percent_decoded(std::string_view word);
+
+/// Reads a table's numbers, which may have a decimal comma or a mark between thousands.
+class Decimals {
+ public:
+  Decimals(const Input& input, const Values& options, char separator);
+
+  /// Takes note of the mark that a cell shows beyond doubt. Show it a sample before reading.
+  void learn(std::string_view cell);
+
+  /// Nothing if the cell is no number. Refuses one such as 1,234 that could be two.
+  std::optional<double> read(std::string_view cell, Place place);
+
+  /// For numbers that never have their thousands marked. Nothing if the cell is no number, or has
+  /// another mark than those before it. Only tabs and semicolons allow a comma.
+  std::optional<double> read_ungrouped(std::string_view cell);
+
+ private:
+  const Input& input_;
+  char separator_;
+  char mark_ = 0;
+  bool given_ = false;
+};
 
 }  // namespace netfray::io

@@ -2,14 +2,8 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include <algorithm>
-#include <array>
-
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "io/formats.hpp"
-#include "io/limits.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
@@ -63,11 +57,10 @@ class Output {
 bool is_weighted(const Graph& graph) { return graph.weight_kind != WeightKind::none; }
 
 std::vector<Node> isolated_nodes(const Graph& graph) {
-  std::vector<bool> linked(graph.nodes);
-  for (const auto [u, v] : graph.edges) linked[u] = linked[v] = true;
+  const std::vector<Node> degree = degrees(graph);
   std::vector<Node> isolated;
   for (Node v = 0; v < graph.nodes; ++v) {
-    if (!linked[v]) isolated.push_back(v);
+    if (degree[v] == 0) isolated.push_back(v);
   }
   return isolated;
 }
@@ -88,10 +81,8 @@ void write_edge_list(const Network& network, Output& out) {
 
 std::string csv_name(std::string_view name) {
   if (name != trimmed(name) || has(name, "\r") || has(name, {"\0", 1})) {
-    throw InputError(
-        fmt::format("the name {} would not come back from CSV as it is; write .txt or "
-                    ".mtx",
-                    in_quotes(name)));
+    throw InputError(fmt::format(
+        "the name {} would not come back from CSV as it is; write .txt or .mtx", in_quotes(name)));
   }
   const std::string field = csv_field(name);
   const bool like_no_name = name.find_first_of("#%{") != std::string_view::npos ||

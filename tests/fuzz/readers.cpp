@@ -6,7 +6,6 @@
 
 #include "core/text.hpp"
 #include "io/formats.hpp"
-#include "io/limits.hpp"
 #include "io/words.hpp"
 #include "netfray/io.hpp"
 #include "reading.hpp"

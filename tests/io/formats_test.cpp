@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "io/limits.hpp"
+#include "io/input.hpp"
 #include "support.hpp"
 
 namespace netfray::test {

@@ -1,13 +1,9 @@
 #include "models/s1/coordinates.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
 #include "compute/s1/connection.hpp"
-#include "core/text.hpp"
 #include "io/names.hpp"
-#include "io/numbers.hpp"
 #include "io/table.hpp"
 #include "io/words.hpp"
 
@@ -73,12 +69,7 @@ std::optional<CoordinateColumns> by_title(std::vector<std::string> titles) {
 
 class CoordinatesReader {
  public:
-  explicit CoordinatesReader(const io::Input& input)
-      : input_(input),
-        table_(io::open_table(input, {is_header, is_data})),
-        rows_(table_.rows_from(0)),
-        decimals_(input, {}, table_.dialect.separator),
-        names_(input.text().size()) {
+  explicit CoordinatesReader(const io::Input& input) : input_(input) {
     rows_.on_comment = [this](std::string_view line) { read_comment(line); };
   }
 
@@ -93,7 +84,7 @@ class CoordinatesReader {
     }
     if (settings_.contains("nb. vertices") && settings_.real("nb. vertices") != handles_.size()) {
       input_.fail("the header counts {} vertices, but there are {}; is the file cut short?",
-                   settings_.real("nb. vertices"), handles_.size());
+                  settings_.real("nb. vertices"), handles_.size());
     }
     names_.respell_reals();
     if (names_.size() != handles_.size())
@@ -117,9 +108,8 @@ class CoordinatesReader {
   double coordinate(std::string_view what, std::string_view cell) {
     if (const std::optional<double> value = decimals_.read_ungrouped(cell)) return *value;
     const bool mixed = io::loose_number(cell) && io::has(";\t", {&table_.dialect.separator, 1});
-    input_.fail(
-        rows_.place(), "{} is {}, but {}", what, in_quotes(cell),
-        mixed ? "other numbers have another decimal mark" : "must be a number such as 1.5");
+    input_.fail(rows_.place(), "{} is {}, but {}", what, in_quotes(cell),
+                mixed ? "other numbers have another decimal mark" : "must be a number such as 1.5");
   }
 
   // Takes a setting such as "#  - beta: 2.5", or Mercator's titles, which are always spaced.
@@ -143,7 +133,7 @@ class CoordinatesReader {
     const std::optional<double> value = io::loose_number(cell);
     if (!value)
       input_.fail(rows_.place(), "{} is {}, but must be a number such as 1.5", key,
-                   in_quotes(cell));
+                  in_quotes(cell));
     if (settings_.emplace(key, *value).first->second != Value(*value))
       input_.fail(rows_.place(), "{} has another value above; keep one", key);
   }
@@ -158,8 +148,8 @@ class CoordinatesReader {
     if (const auto columns = titled ? by_title(titles) : by_count(table_.width)) return *columns;
     if (!titled) input_.fail(rows_.place(), "this row has {} columns; {}", table_.width, kRowForm);
     input_.fail(table_.header->place,
-                 "the titles must have a name, one kappa and one theta, or on a sphere pos1, pos2 "
-                 "and so on in place of theta");
+                "the titles must have a name, one kappa and one theta, or on a sphere pos1, pos2 "
+                "and so on in place of theta");
   }
 
   void read_row() {
@@ -167,7 +157,7 @@ class CoordinatesReader {
     const Cells cells = rows_.cells();
     if (!table_.fits(cells))
       input_.fail(rows_.place(), "this row has {} columns, but others have {}", cells.size(),
-                   table_.width);
+                  table_.width);
     const std::string_view name = cells[columns_.name];
     if (name.empty()) input_.fail(rows_.place(), "the node has no name");
     handles_.push_back(names_.add(name));
@@ -176,7 +166,7 @@ class CoordinatesReader {
       input_.fail(rows_.place(), "the node {} has a row already", in_quotes(name));
     if (kappa < kLeastKappa || kappa > kGreatestKappa) {
       input_.fail(rows_.place(), "kappa is {}, but must be from {} to {}", kappa, kLeastKappa,
-                   kGreatestKappa);
+                  kGreatestKappa);
     }
     if (on_sphere()) {
       space_.direction.push_back(direction(cells));
@@ -215,11 +205,11 @@ class CoordinatesReader {
   }
 
   const io::Input& input_;
-  io::TextTable table_;
+  io::TextTable table_ = io::open_table(input_, {is_header, is_data});
   CoordinateColumns columns_;
-  io::RowReader rows_;
-  io::Decimals decimals_;
-  io::Names names_;
+  io::RowReader rows_ = table_.rows_from(0);
+  io::Decimals decimals_{input_, {}, table_.dialect.separator};
+  io::Names names_{input_.text().size()};
   double radius_ = 0;
   Values settings_;
   std::vector<io::Handle> handles_;

@@ -1,8 +1,7 @@
-#include "models/s1/expectation.hpp"
-
 #include <mutex>
 
 #include "compute/s1/connection.hpp"
+#include "models/s1/hidden_nodes.hpp"
 
 namespace netfray::s1 {
 namespace {
@@ -106,14 +105,6 @@ double Expectation::sum(std::span<const double> pairs, Connection connection,
     x *= step;
   }
   return std::max(links, 0.0);
-}
-
-double Expectation::links(const Connection& connection) const {
-  return sum(by_ratio_, connection, farthest_);
-}
-
-double Expectation::links_at(const Connection& connection, double distance) const {
-  return sum(by_product_, connection, distance);
 }
 
 double Expectation::calibrated_mu(Connection connection, double wanted) const {

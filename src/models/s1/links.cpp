@@ -2,7 +2,7 @@
 
 #include "backend/s1_links.hpp"
 #include "core/sort.hpp"
-#include "models/s1/expectation.hpp"
+#include "models/s1/hidden_nodes.hpp"
 #include "netfray/error.hpp"
 #include "netfray/s1.hpp"
 

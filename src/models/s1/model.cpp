@@ -9,7 +9,7 @@
 #include "compute/s1/connection.hpp"
 #include "models/catalogue.hpp"
 #include "models/s1/coordinates.hpp"
-#include "models/s1/expectation.hpp"
+#include "models/s1/hidden_nodes.hpp"
 #include "netfray/error.hpp"
 #include "netfray/s1.hpp"
 

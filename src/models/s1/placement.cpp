@@ -1,11 +1,10 @@
-#include "models/s1/placement.hpp"
-
 #include <cmath>
 #include <numeric>
 
 #include "compute/s1/connection.hpp"
 #include "core/large_vector.hpp"
 #include "core/random.hpp"
+#include "models/s1/hidden_nodes.hpp"
 
 namespace netfray::s1 {
 namespace {
