@@ -20,9 +20,9 @@ inline constexpr std::string_view kColumnPrefix = "column:";
 class Builder {
  public:
   /// `options` are resolved. `size` bounds what may be spent on a table of whole-number names.
-  Builder(const Input& source, const Values& options, Count size);
+  Builder(const Input& input, const Values& options, Count size);
 
-  const Input& source() const { return source_; }
+  const Input& input() const { return input_; }
   const Values& options() const { return options_; }
   bool weighted() const { return kind_ != WeightKind::none; }
 
@@ -67,7 +67,7 @@ class Builder {
   double merged_weight(std::span<Record> records, Edge edge) const;
   void report(const Tally& tally);
 
-  const Input& source_;
+  const Input& input_;
   const Values& options_;
   WeightKind kind_;
   Names names_;
@@ -80,6 +80,17 @@ class Builder {
   bool matrix_ = false;
   std::optional<std::string> weights_from_;
   Network network_;
+};
+
+/// What the reader of any format works with.
+class Reader {
+ public:
+  explicit Reader(Builder& builder) : builder_(builder) {}
+
+ protected:
+  Builder& builder_;
+  const Input& input_ = builder_.input();
+  const Values& options_ = builder_.options();
 };
 
 }  // namespace netfray::io

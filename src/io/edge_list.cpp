@@ -1,10 +1,8 @@
 #include <algorithm>
 #include <deque>
 
-#include "core/text.hpp"
 #include "io/formats.hpp"
 #include "io/network_table.hpp"
-#include "io/numbers.hpp"
 #include "io/words.hpp"
 #include "netfray/table.hpp"
 
@@ -20,21 +18,9 @@ bool is_quoted(std::string_view cell, const RowReader& rows) {
   return has(rows.line(), fmt::format("\"{}\"", cell));
 }
 
-class EdgeListReader {
+class EdgeListReader : Reader {
  public:
-  EdgeListReader(Builder& builder, const NetworkTable& table)
-      : builder_(builder),
-        source_(builder.source()),
-        options_(builder.options()),
-        table_(table),
-        columns_(table.sample.empty() ? EdgeColumns{} : find_columns(builder, table)),
-        decimals_(source_, options_, table.dialect.separator),
-        bipartite_(table.preamble.bipartite || options_.flag("bipartite")),
-        numbered_(contents(table.sample, columns_.ends[0]).mostly_numeric()),
-        as_spelt_(table.preamble.own || options_.flag("keep_ids")),
-        any_width_(options_.contains("columns") || table.preamble.konect),
-        short_rows_(table.header || table.dialect.separator != ' ' ||
-                    contents(table.sample, 2).fractions) {}
+  EdgeListReader(Builder& builder, const NetworkTable& table) : Reader(builder), table_(table) {}
 
   void read() {
     if (table_.preamble.directed || is_directed_by_type()) builder_.set_directed();
@@ -78,7 +64,7 @@ class EdgeListReader {
   }
 
   void read_comment(std::string_view line) {
-    const Place place = source_.place(line);
+    const Place place = input_.place(line);
     if (table_.preamble.own) {
       if (line.starts_with(kIsolatedNode))
         builder_.node(percent_decoded(line.substr(kIsolatedNode.size())), place);
@@ -88,10 +74,10 @@ class EdgeListReader {
         line[1] == line[0] || has(line, "\"")) {
       return;
     }
-    RowReader row(source_, place, {table_.dialect.separator, Comments::none});
+    RowReader row(input_, place, {table_.dialect.separator, Comments::none});
     if (row.next() && row.cells().size() == table_.width) {
-      source_.fail(place, "{} may be a comment or an edge; give --comments yes or --comments no",
-                   in_quotes(line));
+      input_.fail(place, "{} may be a comment or an edge; give --comments yes or --comments no",
+                  in_quotes(line));
     }
   }
 
@@ -100,15 +86,15 @@ class EdgeListReader {
   void check_name(std::string_view cell, const RowReader& rows) {
     if (((numbered_ && is_missing(cell)) || is_sheet_error(cell)) && !options_.flag("keep_ids") &&
         !is_quoted(cell, rows)) {
-      source_.fail(rows.place(),
-                   "the end {} is a missing value; remove the row, or give --keep-ids if it is a "
-                   "node's name",
-                   in_quotes(cell));
+      input_.fail(rows.place(),
+                  "the end {} is a missing value; remove the row, or give --keep-ids if it is a "
+                  "node's name",
+                  in_quotes(cell));
     }
     if (!odd_name_ &&
         (numbered_ ? !parse_number(cell)
                    : is_one_of(cell, {"NA", "NaN", "nan", "NULL", "null", "None", "\\N"})))
-      odd_name_ = fmt::format("{} on {}", in_quotes(cell), source_.locate(rows.place()));
+      odd_name_ = fmt::format("{} on {}", in_quotes(cell), input_.locate(rows.place()));
   }
 
   // The name that a cell stands for; valid until flush().
@@ -127,25 +113,24 @@ class EdgeListReader {
   void check_width(const RowReader& rows) const {
     const Cells& cells = rows.cells();
     const std::size_t needed = std::max(columns_.ends[0], columns_.ends[1]) + 1;
-    const bool last = rows.place() + rows.line().size() == source_.text().size();
+    const bool last = rows.place() + rows.line().size() == input_.text().size();
     if (cells.size() < needed || (cells.size() < table_.width && last && !any_width_)) {
-      source_.fail(
-          rows.place(), "{} has {}, where {} are needed; {}", in_quotes(rows.line()),
-          counted(cells.size(), "cell"), cells.size() < needed ? needed : table_.width,
-          last ? "the file may be cut short"
-               : "if it is no edge, make it a # comment; else see --separator and --format");
+      input_.fail(rows.place(), "{} has {}, where {} are needed; {}", in_quotes(rows.line()),
+                  counted(cells.size(), "cell"), cells.size() < needed ? needed : table_.width,
+                  last
+                      ? "the file may be cut short"
+                      : "if it is no edge, make it a # comment; else see --separator and --format");
     }
     if (any_width_ || table_.fits(cells) || (cells.size() < table_.width && short_rows_)) return;
     // Only some edges may have a weight. More nodes are an adjacency list, or a name split up.
     if (cells.size() == 3 && table_.width < 3 && parse_number(cells[2]) && !parse_count(cells[2]))
       return;
-    source_.fail(
-        rows.place(),
-        "{} has {} cells, but most rows have {}. Quote a name that holds a separator; give "
-        "--columns {},{} to read only those, --skip-lines for a title, or --format if this "
-        "is no edge list",
-        in_quotes(rows.line()), cells.size(), table_.width, columns_.ends[0] + 1,
-        columns_.ends[1] + 1);
+    input_.fail(rows.place(),
+                "{} has {} cells, but most rows have {}. Quote a name that holds a separator; give "
+                "--columns {},{} to read only those, --skip-lines for a title, or --format if this "
+                "is no edge list",
+                in_quotes(rows.line()), cells.size(), table_.width, columns_.ends[0] + 1,
+                columns_.ends[1] + 1);
   }
 
   void read_row(const RowReader& rows) {
@@ -164,8 +149,8 @@ class EdgeListReader {
         columns_.weight && *columns_.weight < cells.size() ? cells[*columns_.weight] : "";
     if (from.empty() || to.empty()) {
       if (from.empty() == to.empty() || loose_number(weight))
-        source_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
-                     in_quotes(rows.line()));
+        input_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
+                    in_quotes(rows.line()));
       builder_.node(from.empty() ? name_of(to, 1, rows) : name_of(from, 0, rows), place);
       ++single_ends_;
       return;
@@ -241,17 +226,16 @@ class EdgeListReader {
     if (odd_name_) builder_.note(*odd_name_ + " read as a node's name");
   }
 
-  Builder& builder_;
-  const Input& source_;
-  const Values& options_;
   const NetworkTable& table_;
-  EdgeColumns columns_;
-  Decimals decimals_;
-  bool bipartite_;
-  bool numbered_;
-  bool as_spelt_;  // 1.0 is not the node 1
-  bool any_width_;
-  bool short_rows_;  // a row may end after its two names
+  EdgeColumns columns_ = table_.sample.empty() ? EdgeColumns{} : find_columns(builder_, table_);
+  Decimals decimals_{input_, options_, table_.dialect.separator};
+  bool bipartite_ = table_.preamble.bipartite || options_.flag("bipartite");
+  bool numbered_ = contents(table_.sample, columns_.ends[0]).mostly_numeric();
+  bool as_spelt_ = table_.preamble.own || options_.flag("keep_ids");  // 1.0 is not the node 1
+  bool any_width_ = options_.contains("columns") || table_.preamble.konect;
+  // A row may end after its two names.
+  bool short_rows_ =
+      table_.header || table_.dialect.separator != ' ' || contents(table_.sample, 2).fractions;
 
   struct Pending {
     double weight;

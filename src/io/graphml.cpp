@@ -6,10 +6,8 @@
 #include <unordered_set>
 #include <vector>
 
-#include "core/text.hpp"
 #include "io/declared.hpp"
 #include "io/formats.hpp"
-#include "io/limits.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -61,10 +59,9 @@ int label_rank(Element key, std::string_view name) {
   return lowercase(name) == "name" ? 3 : lowercase(name) == "label" ? 2 : 0;
 }
 
-class GraphmlReader {
+class GraphmlReader : Reader {
  public:
-  explicit GraphmlReader(Builder& builder)
-      : builder_(builder), source_(builder.source()), nodes_(builder) {}
+  using Reader::Reader;
 
   void read() {
     const Element root = parse();
@@ -77,37 +74,33 @@ class GraphmlReader {
     choice.check();
     read_graph(graph, 1);
     // Ids such as n0 and n1 say nothing; any others are what the author calls the nodes.
-    nodes_.name(serial_ids_);
-
-    if (weight_.rank > 0) builder_.set_weights("the attribute " + in_quotes(weight_.name));
-    if (weight_.rank == 0 && builder_.weighted() && !edges_.empty())
-      refuse_missing_weights(builder_, attributes_);
+    declared_.settle(serial_ids_, !edges_.empty());
     for (const Element edge : edges_) {
       const Place at = place(edge);
-      builder_.edge(nodes_.find(attribute(edge, "source"), at),
-                    nodes_.find(attribute(edge, "target"), at),
+      builder_.edge(declared_.find(attribute(edge, "source"), at),
+                    declared_.find(attribute(edge, "target"), at),
                     builder_.weighted() ? weight_.value(edge) : "", at);
     }
   }
 
  private:
   Element parse() {
-    const std::string_view text = source_.text();
+    const std::string_view text = input_.text();
     const pugi::xml_parse_result result = document_.load_buffer(
         text.data(), text.size(), pugi::parse_default,
-        builder_.options().contains("encoding") ? pugi::encoding_utf8 : pugi::encoding_auto);
+        options_.contains("encoding") ? pugi::encoding_utf8 : pugi::encoding_auto);
     if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
     if (!result) {
-      source_.fail(result.offset, "the XML is broken or cut short: {}",
-                   lowercase(result.description()));
+      input_.fail(result.offset, "the XML is broken or cut short: {}",
+                  lowercase(result.description()));
     }
     const Element root = document_.document_element();
     if (tag(root) != "graphml") {
-      source_.fail(place(root), "this is XML of the kind {}, not GraphML; export it as GraphML",
-                   in_quotes(tag(root)));
+      input_.fail(place(root), "this is XML of the kind {}, not GraphML; export it as GraphML",
+                  in_quotes(tag(root)));
     }
     if (const Element more = root.next_sibling(); more.type() == pugi::node_element)
-      source_.fail(place(more), "a second document; keep one graph to a file");
+      input_.fail(place(more), "a second document; keep one graph to a file");
     return root;
   }
 
@@ -115,16 +108,13 @@ class GraphmlReader {
     const std::string_view domain = attribute(key, "for");
     const std::string_view name =
         attribute(key, key.attribute("attr.name").empty() ? "id" : "attr.name");
-    if (is_one_of(domain, {"edge", "all", ""})) {
-      weight_.offer(key, name, weight_rank(builder_.options(), name));
-      if (attributes_.size() < 20) attributes_.emplace_back(name);
-    }
+    if (is_one_of(domain, {"edge", "all", ""})) weight_.offer(key, name, declared_.offer(name));
     if (is_one_of(domain, {"node", "all", ""})) label_.offer(key, name, label_rank(key, name));
   }
 
   void read_graph(Element graph, int depth) {
     if (depth > kMaxNesting)
-      source_.fail(place(graph), "graphs are nested deeper than the limit of {}", kMaxNesting);
+      input_.fail(place(graph), "graphs are nested deeper than the limit of {}", kMaxNesting);
     if (depth == 2 && !nested_) builder_.note("nested graphs read as part of the whole");
     nested_ |= depth == 2;
     const bool directed = attribute(graph, "edgedefault") == "directed";
@@ -133,12 +123,12 @@ class GraphmlReader {
     for (const Element child : graph) {
       const std::string_view kind = tag(child);
       if (kind == "hyperedge" || kind == "locator")
-        source_.fail(place(child), "a {} cannot be read; only nodes and edges can", kind);
+        input_.fail(place(child), "a {} cannot be read; only nodes and edges can", kind);
       if (kind == "node") {
         ++nodes;
         const std::string_view id = attribute(child, "id");
         serial_ids_ &= parse_count(id.substr(id.starts_with('n') ? 1 : 0)).has_value();
-        nodes_.declare(id, label_.value(child), place(child));
+        declared_.declare(id, label_.value(child), place(child));
       } else if (kind == "edge") {
         ++edges;
         edges_.push_back(child);
@@ -157,17 +147,14 @@ class GraphmlReader {
   void check_count(Element graph, const char* name, Count found) const {
     const std::optional<Count> stated = parse_count(attribute(graph, name));
     if (stated && *stated != found && !nested_)
-      source_.fail(place(graph), "{} says {}, but there are {}", name, *stated, found);
+      input_.fail(place(graph), "{} says {}, but there are {}", name, *stated, found);
   }
 
-  Builder& builder_;
-  const Input& source_;
   pugi::xml_document document_;
-  DeclaredNodes nodes_;
+  DeclaredGraph declared_{builder_};
   std::vector<Element> edges_;
   Attribute weight_{};
   Attribute label_{};
-  List attributes_;
   bool serial_ids_ = true;
   bool nested_ = false;
 };

@@ -19,7 +19,6 @@ struct SampleRow {
   std::string_view operator[](std::size_t column) const {
     return column < cells.size() ? std::string_view(cells[column]) : std::string_view();
   }
-  Place end() const { return place + line.size(); }
   std::size_t filled() const;   ///< the cells that are not blank
   std::size_t numbers() const;  ///< those that are numbers, under either decimal mark
 };
@@ -28,7 +27,7 @@ struct SampleRow {
 using Sample = std::span<const SampleRow>;
 
 /// Up to `most` rows; fewer if they are very wide.
-std::vector<SampleRow> take_sample(const Input& source, Place start, const Dialect& dialect,
+std::vector<SampleRow> take_sample(const Input& input, Place start, const Dialect& dialect,
                                    std::size_t most);
 
 /// The number of cells that most rows have.

@@ -1,15 +1,14 @@
-#include "models/s1/expectation.hpp"
-
 #include <mutex>
 
 #include "compute/s1/connection.hpp"
+#include "models/s1/hidden_nodes.hpp"
 
 namespace netfray::s1 {
 namespace {
 
 constexpr double kStep = 1.0 / 32;
 
-// Each node is shared between two grid points so as to keep its kappa as the mean. ThreadSums are
+// Each node is shared between two grid points so as to keep its kappa as the mean. The shares are
 // whole numbers, so their sums do not depend on the threads.
 std::vector<double> kappa_histogram(std::span<const double> kappa, double kappa0,
                                     const Workers& workers) {
@@ -106,14 +105,6 @@ double Expectation::sum(std::span<const double> pairs, Connection connection,
     x *= step;
   }
   return std::max(links, 0.0);
-}
-
-double Expectation::links(const Connection& connection) const {
-  return sum(by_ratio_, connection, farthest_);
-}
-
-double Expectation::links_at(const Connection& connection, double distance) const {
-  return sum(by_product_, connection, distance);
 }
 
 double Expectation::calibrated_mu(Connection connection, double wanted) const {
