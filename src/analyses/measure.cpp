@@ -4,7 +4,7 @@
 
 #include "analyses/distributions.hpp"
 #include "analyses/observe.hpp"
-#include "netfray/error.hpp"
+#include "core/refuse.hpp"
 #include "netfray/scores.hpp"
 
 namespace netfray {
@@ -92,8 +92,7 @@ std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
     if (!values.contains("metrics") || std::ranges::count(values.list("metrics"), score.name) == 0)
       continue;
     if (!per_node)
-      throw InputError(fmt::format(
-          R"({} is a value of each node; add "per_node" (--per-node FILE))", score.name));
+      refuse(R"({} is a value of each node; add "per_node" (--per-node FILE))", score.name);
     require(score.need, outline, fmt::format("the score {}", score.name));
     cost.add(score.seconds(defaults(score.parameters), outline), score.work);
     scored.push_back(&score);

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "netfray/error.hpp"
 
 namespace netfray {
 namespace {
@@ -41,8 +41,8 @@ std::vector<Decimal> read_steps(const Values& values, std::string_view key, doub
   const auto read = [&](std::string_view text) {
     const std::optional<double> number = parse_number(text);
     if (!number || *number < 0 || *number > most || (whole && *number != std::floor(*number))) {
-      throw InputError(fmt::format("\"{}\" holds {}, but takes {} from 0 to {}", key,
-                                   in_quotes(text), whole ? "whole numbers" : "numbers", most));
+      refuse("\"{}\" holds {}, but takes {} from 0 to {}", key, in_quotes(text),
+             whole ? "whole numbers" : "numbers", most);
     }
     return Decimal::of(*number);
   };
@@ -59,12 +59,11 @@ std::vector<Decimal> read_steps(const Values& values, std::string_view key, doub
     const Wide to = read(item.substr(first + 1, last - first - 1)).units;
     const Wide step = read(item.substr(last + 1)).units;
     if (step == 0 || to < from) {
-      throw InputError(fmt::format(
-          "\"{}\" holds the range {}, but a range from:to:step must rise, by a step above 0", key,
-          in_quotes(item)));
+      refuse("\"{}\" holds the range {}, but a range from:to:step must rise, by a step above 0",
+             key, in_quotes(item));
     }
     if (steps.size() + (to - from) / step > kMostSteps)
-      throw InputError(fmt::format("\"{}\" has more than the limit of {} steps", key, kMostSteps));
+      refuse("\"{}\" has more than the limit of {} steps", key, kMostSteps);
     for (Wide units = from; units <= to; units += step) steps.push_back({units});
   }
   std::ranges::sort(steps);

@@ -13,7 +13,7 @@
 #include <sstream>
 #include <system_error>
 
-#include "netfray/error.hpp"
+#include "core/refuse.hpp"
 
 namespace netfray {
 namespace {
@@ -48,7 +48,7 @@ AtomicFile::AtomicFile(const fs::path& file) : file_(file) {
   }
   if (stream_ != nullptr) return;
   if (errno == ENOSPC || errno == EDQUOT) fail();
-  throw InputError(fmt::format("cannot write {}: {}", file_.string(), std::strerror(errno)));
+  refuse("cannot write {}: {}", file_.string(), std::strerror(errno));
 }
 
 AtomicFile::~AtomicFile() {
@@ -78,10 +78,8 @@ void write_file(const std::filesystem::path& file, std::string_view bytes) {
 
 std::string read_file(const std::filesystem::path& file) {
   const std::ifstream in(file, std::ios::binary);
-  if (!in || std::filesystem::is_directory(file)) {
-    throw InputError(
-        fmt::format("cannot read {}: {}", file.string(), std::strerror(in ? EISDIR : errno)));
-  }
+  if (!in || std::filesystem::is_directory(file))
+    refuse("cannot read {}: {}", file.string(), std::strerror(in ? EISDIR : errno));
   std::ostringstream bytes;
   bytes << in.rdbuf();
   return std::move(bytes).str();

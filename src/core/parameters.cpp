@@ -8,8 +8,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "netfray/error.hpp"
 
 namespace netfray {
 namespace {
@@ -170,15 +170,15 @@ Values resolve(std::span<const Parameter> parameters, const Values& given) {
     if (const auto found = given.find(parameter.key); found != given.end()) {
       const std::optional<Value> value = converted(parameter, found->second);
       if (!value) {
-        throw InputError(fmt::format("\"{}\" is {}, but must be {}", parameter.key,
-                                     show(found->second), describe(parameter)));
+        refuse("\"{}\" is {}, but must be {}", parameter.key, show(found->second),
+               describe(parameter));
       }
       resolved.emplace(parameter.key, *value);
     } else if (parameter.fallback) {
       resolved.emplace(parameter.key, *parameter.fallback);
     } else if (parameter.required) {
-      throw InputError(fmt::format("\"{}\" is missing ({}); it must be {}", parameter.key,
-                                   parameter.help, describe(parameter)));
+      refuse("\"{}\" is missing ({}); it must be {}", parameter.key, parameter.help,
+             describe(parameter));
     }
   }
   return resolved;
@@ -211,9 +211,9 @@ void refuse_unknown(std::string_view what, std::string_view name,
   const auto nearest = std::ranges::min_element(known, {}, [&](std::string_view word) {
     return std::pair(name.size() < 3 || !word.starts_with(name), edit_distance(name, word));
   });
-  if (nearest == known.end()) throw InputError(fmt::format("unknown {} {}", what, in_quotes(name)));
-  throw InputError(fmt::format("unknown {} {}; did you mean \"{}\"? Known: {}", what,
-                               in_quotes(name), *nearest, fmt::join(known, ", ")));
+  if (nearest == known.end()) refuse("unknown {} {}", what, in_quotes(name));
+  refuse("unknown {} {}; did you mean \"{}\"? Known: {}", what, in_quotes(name), *nearest,
+         fmt::join(known, ", "));
 }
 
 }  // namespace netfray

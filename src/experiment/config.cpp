@@ -8,8 +8,8 @@
 
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "experiment/place.hpp"
 
 namespace netfray {
 namespace {
@@ -23,21 +23,18 @@ constexpr std::size_t kMostKeys = 200;
 class Watcher {
  public:
   bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
-    if (depth > kDeepest)
-      throw InputError(fmt::format("nested deeper than the limit of {}", kDeepest));
+    if (depth > kDeepest) refuse("nested deeper than the limit of {}", kDeepest);
     if (event == Json::parse_event_t::object_start) {
-      if (++objects_ > kMostObjects)
-        throw InputError(fmt::format("more than the limit of {} objects", kMostObjects));
+      if (++objects_ > kMostObjects) refuse("more than the limit of {} objects", kMostObjects);
       keys_.emplace_back();
     } else if (event == Json::parse_event_t::object_end) {
       keys_.pop_back();
     } else if (event == Json::parse_event_t::key) {
       const auto& key = parsed.get_ref<const std::string&>();
       if (!keys_.back().insert(key).second)
-        throw InputError(
-            fmt::format("the key {} stands twice in one object; keep one", in_quotes(key)));
+        refuse("the key {} stands twice in one object; keep one", in_quotes(key));
       if (keys_.back().size() > kMostKeys)
-        throw InputError(fmt::format("an object has more than the limit of {} keys", kMostKeys));
+        refuse("an object has more than the limit of {} keys", kMostKeys);
     }
     return true;
   }
@@ -49,8 +46,7 @@ class Watcher {
 
 void check_size(std::size_t bytes) {
   if (bytes > kLargestConfig)
-    throw InputError(
-        fmt::format("larger than the limit of {} MiB for a config", kLargestConfig >> 20));
+    refuse("larger than the limit of {} MiB for a config", kLargestConfig >> 20);
 }
 
 Json parse_json(std::string_view text) {
@@ -61,10 +57,10 @@ Json parse_json(std::string_view text) {
     return Json::parse(text, Watcher(), true, true);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
-    throw InputError(
-        fmt::format("{:.300}. A config is JSON in UTF-8, with straight double quotes and no comma "
-                    "before ] or }}",
-                    message.substr(message.find("] ") + 2)));
+    refuse(
+        "{:.300}. A config is JSON in UTF-8, with straight double quotes and no comma "
+        "before ] or }}",
+        message.substr(message.find("] ") + 2));
   }
 }
 
@@ -74,11 +70,10 @@ std::string range_text(const std::string& key, const Json& range) {
     if (std::ranges::count(kParts, part) == 0)
       refuse_unknown(fmt::format("key of \"{}\":", key), part, kParts);
     if (!value.is_number() && !value.is_string())
-      throw InputError(fmt::format(R"("{}" of "{}" must be a number)", part, key));
+      refuse(R"("{}" of "{}" must be a number)", part, key);
   }
   const bool fractions = key == "fractions";
-  if (!fractions && !range.contains("to"))
-    throw InputError(fmt::format(R"("{}" lacks its "to")", key));
+  if (!fractions && !range.contains("to")) refuse(R"("{}" lacks its "to")", key);
   const auto part = [&](const char* name, double usual) {
     return to_text(as_cell(range.value(name, Json(usual))));
   };
@@ -91,8 +86,8 @@ std::string item_text(const std::string& key, const Json& item) {
   if (item.is_number()) return fmt::to_string(item.get<double>());
   if (item.is_object() && (key == "fractions" || key == "removed" || key == "thresholds"))
     return range_text(key, item);
-  throw InputError(fmt::format("{} cannot hold {} {}", in_quotes(key),
-                               item.is_null() ? "a" : "a nested or listed", item.type_name()));
+  refuse("{} cannot hold {} {}", in_quotes(key), item.is_null() ? "a" : "a nested or listed",
+         item.type_name());
 }
 
 Value read_value(const std::string& key, const Json& json) {
@@ -109,13 +104,11 @@ Value read_value(const std::string& key, const Json& json) {
 }
 
 std::vector<Values> read_entries(const std::string& section, const Json& json) {
-  if (!json.is_array())
-    throw InputError(fmt::format("\"{}\" must be a list: [{{...}}, ...]", section));
+  if (!json.is_array()) refuse("\"{}\" must be a list: [{{...}}, ...]", section);
   std::vector<Values> entries;
   for (const Json& entry : json) {
     entries.push_back(at_place(fmt::format("{}[{}]", section, entries.size()), [&] {
-      if (!entry.is_object())
-        throw InputError(fmt::format("must be an object, {{...}}, not a {}", entry.type_name()));
+      if (!entry.is_object()) refuse("must be an object, {{...}}, not a {}", entry.type_name());
       Values values;
       for (const auto& [key, value] : entry.items()) values[key] = read_value(key, value);
       return values;

@@ -7,8 +7,8 @@
 #include <cerrno>
 
 #include "core/files.hpp"
+#include "core/refuse.hpp"
 #include "experiment/identity.hpp"
-#include "netfray/error.hpp"
 #include "netfray/experiment.hpp"
 #include "results/sealed.hpp"
 
@@ -32,27 +32,25 @@ bool is_own(const std::string& name) {
 void check_same(const fs::path& folder, const Json& saved, const Plan& plan) {
   const Json format = saved.is_object() ? saved.value("format", Json()) : Json();
   if (format.is_number() && format > kResultsFormat) {
-    throw InputError(fmt::format(
-        "{} was written by a later netfray, in format {}; upgrade, or choose another --out",
-        folder.string(), format.dump()));
+    refuse("{} was written by a later netfray, in format {}; upgrade, or choose another --out",
+           folder.string(), format.dump());
   }
   const std::optional<std::string> place =
       first_difference(saved.is_discarded() ? Json() : saved, plan);
   if (!place) return;
-  throw InputError(
-      fmt::format("{} holds the results of another experiment: its config or input files differ, "
-                  "first at \"{}\". "
-                  "Choose another --out, or delete that folder",
-                  folder.string(), *place));
+  refuse(
+      "{} holds the results of another experiment: its config or input files differ, "
+      "first at \"{}\". "
+      "Choose another --out, or delete that folder",
+      folder.string(), *place);
 }
 
 void check_nothing_in_the_way(const fs::path& folder) {
   if (!fs::exists(folder)) return;
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (!is_own(entry.path().filename())) continue;
-    throw InputError(fmt::format(
-        "{} is not from this experiment, and could be overwritten; choose another --out",
-        entry.path().string()));
+    refuse("{} is not from this experiment, and could be overwritten; choose another --out",
+           entry.path().string());
   }
 }
 
@@ -81,7 +79,7 @@ Claim::Claim(const fs::path& folder, const Plan& plan) {
   const fs::path claim = folder / "units" / "experiment.json";
   std::error_code error;
   if (fs::exists(folder, error) && !fs::is_directory(folder))
-    throw InputError(fmt::format("{} is a file, but --out must name a folder", folder.string()));
+    refuse("{} is a file, but --out must name a folder", folder.string());
   if (!error && !fs::exists(claim, error)) check_nothing_in_the_way(folder);
   fs::create_directories(claim.parent_path(), error);
   if (!error) lock_.reset(std::fopen((folder / "units" / "lock").c_str(), "ae"));
@@ -93,9 +91,8 @@ Claim::Claim(const fs::path& folder, const Plan& plan) {
   }
   // Some cluster file systems have no locks at all; that must not stop a run.
   if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError(
-        fmt::format("another netfray run is at work in {}; wait for it, or choose another --out",
-                    folder.string()));
+    refuse("another netfray run is at work in {}; wait for it, or choose another --out",
+           folder.string());
   }
 
   if (fs::exists(claim)) {

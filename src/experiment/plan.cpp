@@ -7,8 +7,8 @@
 #include <charconv>
 #include <set>
 
+#include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "experiment/place.hpp"
 
 namespace netfray {
 namespace {
@@ -22,10 +22,8 @@ constexpr Count kMostEdgesPictured = 20'000;
 std::uint64_t read_seed(const std::string& text) {
   std::uint64_t seed = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seed);
-  if (error != std::errc{} || end != text.data() + text.size()) {
-    throw InputError(fmt::format("\"seed\" is {}, but must be a whole number from 0 to {}",
-                                 in_quotes(text), UINT64_MAX));
-  }
+  if (error != std::errc{} || end != text.data() + text.size())
+    refuse("\"seed\" is {}, but must be a whole number from 0 to {}", in_quotes(text), UINT64_MAX);
   return seed;
 }
 
@@ -68,8 +66,8 @@ class Planner {
     const auto found = given.find("kind");
     const auto* name = found == given.end() ? nullptr : std::get_if<std::string>(&found->second);
     if (name == nullptr) {
-      throw InputError(fmt::format("an analysis needs a \"kind\", one of: {}",
-                                   fmt::join(names_of(analysis_kinds()), ", ")));
+      refuse("an analysis needs a \"kind\", one of: {}",
+             fmt::join(names_of(analysis_kinds()), ", "));
     }
     const AnalysisKind& kind = find_named("kind of analysis", as_word(*name), analysis_kinds());
     const Values values =
@@ -87,8 +85,7 @@ class Planner {
                            ? analysis.values.text("name")
                            : fmt::format("{} {}", analysis.kind->name, number);
       if (!labels.emplace(analysis.kind, analysis.label).second)
-        throw InputError(
-            fmt::format("two analyses are named {}; rename one", in_quotes(analysis.label)));
+        refuse("two analyses are named {}; rename one", in_quotes(analysis.label));
     }
   }
 
@@ -109,8 +106,7 @@ class Planner {
   std::string unique_name(const std::string& name, bool chosen) {
     std::string unique = name;
     for (int number = 2; !names_.insert(unique).second; ++number) {
-      if (chosen)
-        throw InputError(fmt::format("two networks are named {}; rename one", in_quotes(name)));
+      if (chosen) refuse("two networks are named {}; rename one", in_quotes(name));
       unique = fmt::format("{} {}", name, number);
     }
     return unique;
@@ -156,9 +152,8 @@ class Planner {
         unit.id = fmt::format("n{}-r{}-{}", unit.source + 1, realization + 1, first.id);
       }
       if (plan_.units.size() > kMostUnits) {
-        throw InputError(fmt::format(
-            "networks x realizations x analyses is past the limit of {}; split the experiment",
-            kMostUnits));
+        refuse("networks x realizations x analyses is past the limit of {}; split the experiment",
+               kMostUnits);
       }
       std::erase_if(units, [&](const Unit& unit) {
         return unit.analysis == nullptr || !(source.random() || unit.task->random);

@@ -8,8 +8,8 @@
 
 #include "backend/devices.hpp"
 #include "core/machine.hpp"
+#include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "experiment/place.hpp"
 
 namespace netfray {
 namespace {
@@ -84,7 +84,7 @@ Resources choose_resources(const Values& settings, GpuDemand demand, const Worke
                          ? GpuChoice{.backend = {workers}, .why_none = "as asked"}
                          : choose_gpu(workers, demand, team);
   if (required && !choice.backend.gpu)
-    throw InputError(fmt::format("\"backend\" is gpu, but {}; use auto or cpu", choice.why_none));
+    refuse("\"backend\" is gpu, but {}; use auto or cpu", choice.why_none);
   // Shares of one graph's sources add up only among back ends of one kind.
   const std::vector<std::string> reasons = team.gather(choice.why_none);
   if (choice.backend.gpu && std::ranges::count(reasons, "") < team.size)

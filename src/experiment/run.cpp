@@ -9,11 +9,11 @@
 
 #include "backend/batching.hpp"
 #include "core/files.hpp"
+#include "core/refuse.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "experiment/folder.hpp"
 #include "experiment/manifest.hpp"
-#include "experiment/place.hpp"
 #include "experiment/progress.hpp"
 #include "experiment/schedule.hpp"
 #include "experiment/tables.hpp"

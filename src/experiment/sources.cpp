@@ -1,6 +1,5 @@
 #include "experiment/sources.hpp"
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -8,10 +7,10 @@
 
 #include "core/files.hpp"
 #include "core/packing.hpp"
+#include "core/refuse.hpp"
 #include "core/text.hpp"
 #include "experiment/identity.hpp"
 #include "io/patterns.hpp"
-#include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/metrics.hpp"
 
@@ -57,7 +56,7 @@ std::vector<Values> sweep_points(const std::vector<const Parameter*>& swept, con
   for (const Parameter* parameter : swept) {
     const List& items = given.list(parameter->key);
     if (items.empty() || points.size() * items.size() > kLargestSweep)
-      throw InputError(fmt::format("a sweep must have from 1 to {} points", kLargestSweep));
+      refuse("a sweep must have from 1 to {} points", kLargestSweep);
     std::vector<Values> next;
     for (const Values& point : points) {
       for (const std::string& item : items)
@@ -71,9 +70,7 @@ std::vector<Values> sweep_points(const std::vector<const Parameter*>& swept, con
 Values expand_model(const Values& given, const fs::path& folder, std::uint32_t realizations,
                     const std::function<void(Source)>& take) {
   const auto* name = std::get_if<std::string>(&given.at("model"));
-  if (name == nullptr)
-    throw InputError(
-        fmt::format("\"model\" must be one of: {}", fmt::join(names_of(models()), ", ")));
+  if (name == nullptr) refuse("\"model\" must be one of: {}", fmt::join(names_of(models()), ", "));
   const Model& model = find_model(as_word(*name));
   const std::vector<Parameter> keys = model_keys(model);
   std::vector<const Parameter*> swept;
@@ -156,7 +153,7 @@ Values expand_files(const Values& given, const fs::path& folder, std::uint32_t r
 Network read_again(const Source& source) {
   Network network = read_network(source.file, source.values);
   if (network.facts != source.facts)
-    throw InputError(fmt::format("{} changed while the experiment ran", source.file.string()));
+    refuse("{} changed while the experiment ran", source.file.string());
   return network;
 }
 
@@ -211,8 +208,7 @@ Values expand(const NetworkEntry& entry, const fs::path& folder, std::uint32_t r
     constexpr std::string_view kOrigins[] = {"model", "file"};
     if (std::ranges::count(any, key, &Parameter::key) == 0) refuse_unknown("key", key, kOrigins);
   }
-  throw InputError(fmt::format(R"(a network needs a "file", or a "model": {})",
-                               fmt::join(names_of(models()), ", ")));
+  refuse(R"(a network needs a "file", or a "model": {})", fmt::join(names_of(models()), ", "));
 }
 
 Network Source::draw_own(const Seed& seed, const Backend& backend) const {
@@ -259,10 +255,8 @@ Values by_content(std::span<const Parameter> parameters, Values values) {
   for (const Parameter& parameter : parameters) {
     if (parameter.kind != Kind::path || !values.contains(parameter.key)) continue;
     const std::string& file = values.text(parameter.key);
-    if (file == "-" || fs::is_other(file)) {
-      throw InputError(fmt::format(
-          "\"{}\" is read more than once, so it must be a file and not a pipe", parameter.key));
-    }
+    if (file == "-" || fs::is_other(file))
+      refuse("\"{}\" is read more than once, so it must be a file and not a pipe", parameter.key);
     values[std::string(parameter.key)] = file_sha256(file);
   }
   return values;

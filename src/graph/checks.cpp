@@ -1,21 +1,19 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "core/refuse.hpp"
 #include "netfray/declaration.hpp"
-#include "netfray/error.hpp"
 #include "netfray/network.hpp"
 
 namespace netfray {
 
 void check_ends(Node nodes, std::span<const Edge> edges) {
-  if (nodes > kMaxNodes) throw InputError(fmt::format("a graph has at most {} nodes", kMaxNodes));
+  if (nodes > kMaxNodes) refuse("a graph has at most {} nodes", kMaxNodes);
   Node last = 0;
   for (const auto [u, v] : edges) last = std::max({last, u, v});
   if (!edges.empty() && last >= nodes)
-    throw InputError(fmt::format("an edge ends at node {}, but there are {} nodes", last, nodes));
+    refuse("an edge ends at node {}, but there are {} nodes", last, nodes);
 }
 
 void check_graph(const Graph& graph) {
@@ -27,13 +25,12 @@ void check_graph(const Graph& graph) {
   }
   const Count wanted = graph.weight_kind == WeightKind::none ? 0 : graph.edges.size();
   if (graph.weights.size() != wanted) {
-    throw InputError(
-        fmt::format("there are {} weights, but the graph's edges and weight_kind call for {}",
-                    graph.weights.size(), wanted));
+    refuse("there are {} weights, but the graph's edges and weight_kind call for {}",
+           graph.weights.size(), wanted);
   }
   for (const double weight : graph.weights) {
     if (weight > 0 && std::isfinite(weight)) continue;
-    throw InputError(fmt::format("a weight is {}; each must be positive and finite", weight));
+    refuse("a weight is {}; each must be positive and finite", weight);
   }
 }
 
@@ -41,8 +38,7 @@ void check_items(Count items, std::span<const Count> list) {
   std::vector<bool> listed(items);
   for (const Count item : list) {
     if (item >= items || listed[item])
-      throw InputError(
-          fmt::format("item {} is listed twice, or is not one of the {}", item, items));
+      refuse("item {} is listed twice, or is not one of the {}", item, items);
     listed[item] = true;
   }
 }
@@ -63,26 +59,28 @@ void check_space(const HiddenSpace& space) {
 
 void check_network(const Network& network) {
   check_graph(network.graph);
-  if (network.hidden) check_space(*network.hidden);
-  const Node nodes = network.graph.nodes;
-  if ((!network.names.empty() && network.names.size() != nodes) ||
-      (network.hidden && network.hidden->kappa.size() != nodes))
-    throw InputError(fmt::format(
-        "a network of {} nodes needs as many names and hidden degrees, or none", nodes));
+  const auto fits = [&](const auto& list) {
+    return list.empty() || list.size() == network.graph.nodes;
+  };
+  if (!fits(network.names) ||
+      (network.hidden && !(fits(network.hidden->kappa) && fits(network.hidden->angle) &&
+                           fits(network.hidden->direction))))
+    refuse("a network of {} nodes needs as many names, hidden degrees and places, or none",
+           network.graph.nodes);
 }
 
 void require(Need need, const Outline& outline, std::string_view user) {
   if (need == Need::weights && !outline.weighted) {
-    throw InputError(
-        fmt::format("{} needs weights, but this network has none; read a file with "
-                    "\"weights\" (--weights length or strength)",
-                    user));
+    refuse(
+        "{} needs weights, but this network has none; read a file with "
+        "\"weights\" (--weights length or strength)",
+        user);
   }
   if (need == Need::circle && !outline.on_circle) {
-    throw InputError(
-        fmt::format("{} needs a hidden circle, but this network has none; use the "
-                    "model s1 with dimension 1",
-                    user));
+    refuse(
+        "{} needs a hidden circle, but this network has none; use the "
+        "model s1 with dimension 1",
+        user);
   }
 }
 

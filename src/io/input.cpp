@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "core/refuse.hpp"
 #include "io/words.hpp"
-#include "netfray/error.hpp"
 
 namespace netfray::io {
 namespace {
@@ -50,7 +50,7 @@ Input Input::open(const std::filesystem::path& file, const std::string& encoding
       input.append({chunk.data(), got});
   }
   if (!stream || std::ferror(stream.get()) != 0)
-    throw InputError(fmt::format("cannot read {}: {}", input.name_, std::strerror(errno)));
+    refuse("cannot read {}: {}", input.name_, std::strerror(errno));
   input.prepare(encoding);
   return input;
 }

@@ -1,13 +1,12 @@
 #include "io/patterns.hpp"
 
-#include <fmt/format.h>
 #include <glob.h>
 
 #include <algorithm>
 
 #include "core/files.hpp"
+#include "core/refuse.hpp"
 #include "io/words.hpp"
-#include "netfray/error.hpp"
 #include "netfray/io.hpp"
 
 namespace netfray {
@@ -31,8 +30,7 @@ std::vector<fs::path> named_files(const fs::path& folder, const std::string& pat
   std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   globfree(&found);
   std::erase_if(files, [](const fs::path& file) { return fs::is_directory(file); });
-  if (files.empty())
-    throw InputError(fmt::format("no file matches {}", in_quotes((folder / pattern).string())));
+  if (files.empty()) refuse("no file matches {}", in_quotes((folder / pattern).string()));
   std::ranges::sort(files);
   return files;
 }
@@ -42,11 +40,11 @@ void check_output(const fs::path& file, const List& inputs) {
   for (const std::string& input : inputs) {
     for (const fs::path& named : named_files({}, input)) {
       if (fs::equivalent(file, named, missing))
-        throw InputError(fmt::format("{} is also the input; write to another file", file.string()));
+        refuse("{} is also the input; write to another file", file.string());
     }
   }
   if (fs::is_directory(file, missing))
-    throw InputError(fmt::format("{} is a folder, but must name a file", file.string()));
+    refuse("{} is a folder, but must name a file", file.string());
   if (!is_stream(file)) const AtomicFile trial(file);
 }
 

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 
 #include "core/files.hpp"
+#include "core/refuse.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
-#include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/table.hpp"
 
@@ -81,8 +81,8 @@ void write_edge_list(const Network& network, Output& out) {
 
 std::string csv_name(std::string_view name) {
   if (name != trimmed(name) || has(name, "\r") || has(name, {"\0", 1})) {
-    throw InputError(fmt::format(
-        "the name {} would not come back from CSV as it is; write .txt or .mtx", in_quotes(name)));
+    refuse("the name {} would not come back from CSV as it is; write .txt or .mtx",
+           in_quotes(name));
   }
   const std::string field = csv_field(name);
   const bool like_no_name = name.find_first_of("#%{") != std::string_view::npos ||
@@ -108,20 +108,18 @@ std::string xml_name(std::string_view name) {
   std::string text;
   for (const char letter : name) {
     const bool control = static_cast<unsigned char>(letter) < ' ';
-    if (control && !has("\t\n\r", {&letter, 1})) {
-      throw InputError(
-          fmt::format("XML cannot hold the name {}; write .txt or .mtx", in_quotes(name)));
-    }
+    if (control && !has("\t\n\r", {&letter, 1}))
+      refuse("XML cannot hold the name {}; write .txt or .mtx", in_quotes(name));
     text += control || has("<>&\"", {&letter, 1}) ? fmt::format("&#{};", int{letter})
                                                   : std::string(1, letter);
   }
   try {
     nlohmann::json(name).dump();
   } catch (const nlohmann::json::type_error&) {
-    throw InputError(fmt::format(
+    refuse(
         "the name {} is not UTF-8, as GraphML needs; read the network with --encoding, such as "
         "WINDOWS-1252",
-        in_quotes(name)));
+        in_quotes(name));
   }
   return text;
 }
@@ -178,10 +176,10 @@ Writer writer_for(const std::filesystem::path& file) {
   if (extension == ".csv") return write_csv;
   if (extension == ".graphml") return write_graphml;
   if (extension == ".mtx") return write_matrix_market;
-  throw InputError(fmt::format(
+  refuse(
       "cannot write {}: the name must end in .txt, .edges or .edgelist (an edge list), .csv, "
       ".graphml or .mtx",
-      file.string()));
+      file.string());
 }
 
 }  // namespace

@@ -1,9 +1,7 @@
 #include "models/catalogue.hpp"
 
-#include <fmt/format.h>
-
 #include "core/catalogue.hpp"
-#include "netfray/error.hpp"
+#include "core/refuse.hpp"
 
 namespace netfray {
 
@@ -24,10 +22,8 @@ Parameter nodes_parameter(bool required) {
 
 ModelPlan linear_plan(Count nodes, Count edges, double seconds_per_edge, Count bytes_per_edge,
                       Count bytes_per_node) {
-  if (edges > kMaxEdges) {
-    throw InputError(
-        fmt::format("this network would have {} edges; the limit is {}", edges, kMaxEdges));
-  }
+  if (edges > kMaxEdges)
+    refuse("this network would have {} edges; the limit is {}", edges, kMaxEdges);
   return {.nodes = static_cast<Node>(nodes),
           .edges = edges,
           .cpu_seconds = seconds_per_edge * static_cast<double>(edges),

@@ -1,10 +1,8 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "core/random.hpp"
+#include "core/refuse.hpp"
 #include "models/catalogue.hpp"
-#include "netfray/error.hpp"
 
 namespace netfray {
 namespace {
@@ -55,8 +53,8 @@ ModelPlan plan_er(const Values& values, const Backend& /*backend*/) {
   const Count nodes = values.count("nodes");
   const Count edges = values.count("edges");
   if (edges > pair_count(nodes)) {
-    throw InputError(fmt::format(R"("edges" is {}, but must be at most {}, the pairs of {} nodes)",
-                                 edges, pair_count(nodes), nodes));
+    refuse(R"("edges" is {}, but must be at most {}, the pairs of {} nodes)", edges,
+           pair_count(nodes), nodes);
   }
   return linear_plan(nodes, edges, 5e-8, 16, 0);
 }

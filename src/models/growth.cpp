@@ -1,12 +1,10 @@
 // The networks that grow node by node: Barabasi-Albert and Klemm-Eguiluz.
 
-#include <fmt/format.h>
-
 #include <numeric>
 
 #include "core/random.hpp"
+#include "core/refuse.hpp"
 #include "models/catalogue.hpp"
-#include "netfray/error.hpp"
 
 namespace netfray {
 namespace {
@@ -61,8 +59,7 @@ class Growth {
 ModelPlan plan_growth(const Values& values, const Backend& /*backend*/) {
   const Count nodes = values.count("nodes");
   const Count links = values.count("links");
-  if (links >= nodes)
-    throw InputError(fmt::format(R"("links" is {}, but must be below "nodes", {})", links, nodes));
+  if (links >= nodes) refuse(R"("links" is {}, but must be below "nodes", {})", links, nodes);
   return linear_plan(nodes, grown_edges(nodes, links), 1.25e-7, 16, 8);
 }
 

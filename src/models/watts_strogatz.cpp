@@ -1,8 +1,6 @@
-#include <fmt/format.h>
-
+#include "core/refuse.hpp"
 #include "graph/edge_set.hpp"
 #include "models/catalogue.hpp"
-#include "netfray/error.hpp"
 
 namespace netfray {
 namespace {
@@ -13,9 +11,8 @@ ModelPlan plan_ws(const Values& values, const Backend& /*backend*/) {
   // In a nearly complete ring, finding a node to move a link to would take ever more draws.
   const Count most = nodes <= 500 ? nodes - 1 : nodes * 9 / 10;
   if (neighbours % 2 == 1 || neighbours > most) {
-    throw InputError(
-        fmt::format(R"("neighbours" is {}, but must be even and, for {} nodes, at most {})",
-                    neighbours, nodes, most));
+    refuse(R"("neighbours" is {}, but must be even and, for {} nodes, at most {})", neighbours,
+           nodes, most);
   }
   return linear_plan(nodes, nodes * neighbours / 2, 1.5e-7, 32, 4);
 }

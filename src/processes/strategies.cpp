@@ -8,7 +8,7 @@
 #include <cmath>
 #include <utility>
 
-#include "netfray/error.hpp"
+#include "core/refuse.hpp"
 #include "netfray/io.hpp"
 #include "netfray/orders.hpp"
 #include "processes/adaptive.hpp"
@@ -225,9 +225,8 @@ double plan(const Recipe& recipe, const Values& values, const Outline& outline) 
     for (const Recipe& other : all_recipes()) {
       if (other.takes_links) able.push_back(other.name);
     }
-    throw InputError(
-        fmt::format("the strategy \"{}\" ranks nodes, but \"remove\" is links; links go by: {}",
-                    recipe.name, fmt::join(able, ", ")));
+    refuse("the strategy \"{}\" ranks nodes, but \"remove\" is links; links go by: {}", recipe.name,
+           fmt::join(able, ", "));
   }
   require(recipe.need, outline, fmt::format("the strategy \"{}\"", recipe.name));
   return recipe.plan(values, outline) +

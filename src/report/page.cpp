@@ -9,8 +9,8 @@
 #include <set>
 
 #include "core/files.hpp"
+#include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "netfray/error.hpp"
 #include "netfray/metrics.hpp"
 #include "netfray/models.hpp"
 #include "netfray/orders.hpp"
@@ -163,7 +163,7 @@ std::filesystem::path write_report(const std::filesystem::path& folder,
 
   const fs::path place = folder / "figures";
   if (std::error_code error; !fs::create_directory(place, error) && error)
-    throw InputError(fmt::format("cannot write in {}: {}", place.string(), error.message()));
+    refuse("cannot write in {}: {}", place.string(), error.message());
   const auto is_drawing = [](const fs::path& file) { return file.extension() == ".svg"; };
   if (std::ranges::any_of(fs::directory_iterator(place), is_drawing) && !has_gnuplot()) {
     options.notify(fmt::format("the last report is kept as it is, since {}", kInstallGnuplot));

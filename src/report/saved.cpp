@@ -9,8 +9,8 @@
 
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "netfray/error.hpp"
 #include "netfray/experiment.hpp"
 #include "netfray/report.hpp"
 #include "report/wording.hpp"
@@ -103,8 +103,7 @@ void index_networks(Table& table, const Json& networks) {
       key.front() = Json::parse(pretty(key.front()));
       std::deque<std::int64_t>& candidates = unmet[key];
       if (candidates.empty())
-        throw InputError(fmt::format("a table has the network {}, but the manifest does not",
-                                     in_quotes(key.front())));
+        refuse("a table has the network {}, but the manifest does not", in_quotes(key.front()));
       place->second = candidates.front();
       candidates.pop_front();
     }
@@ -152,8 +151,8 @@ Config config_of(const Json& json) {
 Saved read_folder(const fs::path& folder) {
   const Json manifest = Json::parse(read_file(folder / "manifest.json"));
   if (manifest.at("format").get<double>() > kResultsFormat) {
-    throw InputError(fmt::format("written by a later netfray, in format {}; upgrade to open it",
-                                 manifest.at("format").dump()));
+    refuse("written by a later netfray, in format {}; upgrade to open it",
+           manifest.at("format").dump());
   }
   const Json& hardware = manifest.at("hardware");
   Saved saved{.folder = folder,
@@ -219,23 +218,22 @@ const Values& Saved::analysis(std::string_view kind, const RowView& row) const {
   for (const Values& values : config.analyses) {
     if (values.is("kind", kind) && (label.empty() || label == label_of(values))) return values;
   }
-  throw InputError(fmt::format("{}: a table has the analysis {}, but the manifest does not",
-                               folder.string(), in_quotes(label)));
+  refuse("{}: a table has the analysis {}, but the manifest does not", folder.string(),
+         in_quotes(label));
 }
 
 Saved read_saved(const fs::path& folder) {
   if (std::error_code ignored; !fs::exists(folder / "manifest.json", ignored)) {
-    throw InputError(
-        fmt::format("{} has no manifest.json; name the --out folder of a run that has finished",
-                    folder.string()));
+    refuse("{} has no manifest.json; name the --out folder of a run that has finished",
+           folder.string());
   }
   try {
     return read_folder(folder);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", folder.string(), error.what()));
+    refuse("{}: {}", folder.string(), error.what());
   } catch (const Json::exception& error) {
-    throw InputError(fmt::format("{}: manifest.json is damaged ({:.200}); run the experiment again",
-                                 folder.string(), error.what()));
+    refuse("{}: manifest.json is damaged ({:.200}); run the experiment again", folder.string(),
+           error.what());
   } catch (const std::out_of_range&) {
     throw InputError(folder.string() + ": manifest.json is damaged; run the experiment again");
   }
@@ -252,9 +250,8 @@ Table read_table(const fs::path& file, List texts) {
   csv_free(&parser);
   for (std::size_t r = 0; r < reader.table.rows.size(); ++r) {
     if (reader.table.rows[r].size() != reader.table.columns.size()) {
-      throw InputError(
-          fmt::format("row {} of {} does not match its header; run the experiment again", r + 1,
-                      file.filename().string()));
+      refuse("row {} of {} does not match its header; run the experiment again", r + 1,
+             file.filename().string());
     }
   }
   return std::move(reader.table);

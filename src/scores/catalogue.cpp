@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "compute/ties.hpp"
-#include "netfray/error.hpp"
+#include "core/refuse.hpp"
 #include "netfray/scores.hpp"
 
 namespace netfray {
@@ -25,8 +25,7 @@ std::vector<double> Score::operator()(const ScoreCall& call) const {
   check_graph(graph);
   require(need, {.weighted = graph.weight_kind != WeightKind::none},
           fmt::format("the score {}", name));
-  if (call.links && !takes_links)
-    throw InputError(fmt::format("{} is a score of nodes only", name));
+  if (call.links && !takes_links) refuse("{} is a score of nodes only", name);
   std::vector<double> values = compute(call);
   level_ties(values, call.backend.workers);
   return values;

@@ -7,10 +7,10 @@
 
 #include "backend/s1_links.hpp"
 #include "compute/s1/connection.hpp"
+#include "core/refuse.hpp"
 #include "models/catalogue.hpp"
 #include "models/s1/coordinates.hpp"
 #include "models/s1/hidden_nodes.hpp"
-#include "netfray/error.hpp"
 #include "netfray/s1.hpp"
 
 namespace netfray {
@@ -80,29 +80,27 @@ void adopt(Values& values, const s1::Coordinates& given) {
   try {
     resolve(s1_parameters(), settled);
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", file, error.what()));
+    refuse("{}: {}", file, error.what());
   }
   const std::vector<double>& kappa = given.space.kappa;
   settled["nodes"] = static_cast<double>(kappa.size());
   settled["dimension"] = static_cast<double>(given.space.connection.dimension);
   for (const char* key : {"gamma", "cutoff"}) {
-    if (values.contains(key))
-      throw InputError(fmt::format(R"({} gives the hidden degrees; leave out "{}")", file, key));
+    if (values.contains(key)) refuse(R"({} gives the hidden degrees; leave out "{}")", file, key);
   }
   if (settled.contains("mu") && values.contains("mean_degree") && !values.contains("mu")) {
-    throw InputError(fmt::format(
-        R"({} gives mu, which decides the mean degree; leave out "mean_degree", or set "mu" to )"
-        "calibrated",
-        file));
+    refuse(R"({} gives mu, which decides the mean degree; leave out "mean_degree", or set "mu" to )"
+           "calibrated",
+           file);
   }
   for (const auto& [key, value] : settled) {
     if (values.emplace(key, value).first->second != value && key != "mu") {
-      throw InputError(fmt::format(R"("{}" is {}, but {} gives {}, which holds; leave it out)", key,
-                                   values.real(key), file, settled.real(key)));
+      refuse(R"("{}" is {}, but {} gives {}, which holds; leave it out)", key, values.real(key),
+             file, settled.real(key));
     }
   }
   if (!values.contains("alpha") && !values.contains("beta"))
-    throw InputError(fmt::format(R"({} has no line "# beta: ..."; give "beta" or "alpha")", file));
+    refuse(R"({} has no line "# beta: ..."; give "beta" or "alpha")", file);
   values.emplace("mu", std::string("calibrated"));
   values.emplace("mean_degree",
                  std::accumulate(kappa.begin(), kappa.end(), 0.0) / settled.real("nodes"));
@@ -120,22 +118,19 @@ void check(const Values& values) {
   const Count dimension = values.count("dimension");
   const char* const exponent = values.contains("beta") ? "beta" : "alpha";
   if (values.real(exponent) <= static_cast<double>(dimension)) {
-    throw InputError(fmt::format(R"("{}" is {}, but must be above the dimension, {})", exponent,
-                                 values.real(exponent), dimension));
+    refuse(R"("{}" is {}, but must be above the dimension, {})", exponent, values.real(exponent),
+           dimension);
   }
-  if (dimension > 1 && values.is("sampler", "linear")) {
-    throw InputError(fmt::format(
-        R"("sampler" is linear, which needs a circle; in dimension {} use pairs)", dimension));
-  }
+  if (dimension > 1 && values.is("sampler", "linear"))
+    refuse(R"("sampler" is linear, which needs a circle; in dimension {} use pairs)", dimension);
   const double mean_degree = values.real("mean_degree");
   if (!has_number(values, "mu") && mean_degree >= static_cast<double>(nodes - 1)) {
-    throw InputError(
-        fmt::format(R"("mean_degree" is {}, which {} nodes cannot reach; it must be below {})",
-                    mean_degree, nodes, nodes - 1));
+    refuse(R"("mean_degree" is {}, which {} nodes cannot reach; it must be below {})", mean_degree,
+           nodes, nodes - 1);
   }
   if (has_number(values, "cutoff") && values.real("cutoff") < mean_degree) {
-    throw InputError(fmt::format(R"("cutoff" is {}, but must be at least the mean degree, {})",
-                                 values.real("cutoff"), mean_degree));
+    refuse(R"("cutoff" is {}, but must be at least the mean degree, {})", values.real("cutoff"),
+           mean_degree);
   }
 }
 

@@ -32,6 +32,7 @@ std::vector<LinkLengthBin> link_lengths(const HeldNetwork& network, const Backen
   if (!network.hidden() || network.hidden()->angle.empty())
     throw InputError("link lengths need a network of the model s1 in dimension 1");
   const HiddenSpace& space = *network.hidden();
+  check_space(space);
   const double half = static_cast<double>(space.angle.size()) / 2;
 
   const s1::Expectation expectation(space, backend.workers);

@@ -1,10 +1,16 @@
 #pragma once
 
-#include <string>
+#include <fmt/format.h>
 
 #include "netfray/error.hpp"
 
 namespace netfray {
+
+/// Throws InputError.
+template <class... Parts>
+[[noreturn]] void refuse(fmt::format_string<Parts...> message, Parts&&... parts) {
+  throw InputError(fmt::format(message, std::forward<Parts>(parts)...));
+}
 
 /// Makes the call, and puts the place in front of any InputError's message.
 template <class Call>
@@ -13,7 +19,7 @@ auto at_place(const std::string& place, Call call) {
     return call();
   } catch (const InputError& error) {
     if (place.empty()) throw;
-    throw InputError(place + ": " + error.what());
+    refuse("{}: {}", place, error.what());
   }
 }
 
