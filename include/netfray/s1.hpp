@@ -56,8 +56,5 @@ struct LinkLengthBin {
 /// Two bins to a doubling, which depend on N alone. The first is from 0 to 1/64, and the last ends
 /// at N / 2. Throws InputError unless the network lies on a circle.
 std::vector<LinkLengthBin> link_lengths(const HeldNetwork& network, const Backend& backend);
-inline std::vector<LinkLengthBin> link_lengths(const Network& network, const Workers& workers) {
-  return link_lengths(HeldNetwork(network), Backend{workers});
-}
 
 }  // namespace netfray

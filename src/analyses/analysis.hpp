@@ -5,9 +5,7 @@
 
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
-#include <vector>
 
 #include "netfray/analyses.hpp"
 #include "netfray/counts.hpp"

@@ -11,7 +11,7 @@
 
 namespace netfray {
 
-// Found by Packer and Unpacker.
+// For packed() and unpacked().
 template <class Visit>
 void visit_fields(ComponentSample& sample, Visit& visit) {
   visit(sample.first_node, sample.nodes, sample.sources);

@@ -3,7 +3,6 @@
 // The work that `netfray bench` times.
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <string_view>
 #include <variant>

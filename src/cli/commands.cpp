@@ -1,13 +1,11 @@
 #include "cli/commands.hpp"
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <csignal>
 
 #include "cli/terminal.hpp"
-#include "netfray/error.hpp"
 
 namespace netfray::cli {
 namespace {

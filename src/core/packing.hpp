@@ -8,82 +8,58 @@
 
 namespace netfray {
 
-template <class Items>
-inline constexpr bool kIsPlainArray = std::is_trivially_copyable_v<typename Items::value_type>;
-
-/// Plain values and vectors of them as bytes, for the same program to read back.
-class Packer {
- public:
-  template <class... Fields>
-  void operator()(const Fields&... fields) {
-    (put(fields), ...);
-  }
-  std::string bytes() && { return std::move(bytes_); }
-
- private:
-  template <class Field>
-  void put(const Field& field) {
-    if constexpr (std::is_trivially_copyable_v<Field>) {
-      bytes_.append(reinterpret_cast<const char*>(&field), sizeof field);
-    } else if constexpr (requires { field.size(); }) {
-      put(field.size());
-      if constexpr (kIsPlainArray<Field>) {
-        bytes_.append(reinterpret_cast<const char*>(field.data()), field.size() * sizeof field[0]);
-      } else {
-        for (const auto& item : field) put(item);
-      }
-    } else {
-      visit_fields(const_cast<Field&>(field), *this);
-    }
-  }
-
-  std::string bytes_;
-};
-
-class Unpacker {
- public:
-  explicit Unpacker(std::string_view bytes) : bytes_(bytes) {}
+/// Plain values, vectors of them and whatever has a visit_fields(), to bytes and back again, for
+/// the same program to read.
+template <bool kReads>
+struct Archive {
+  std::conditional_t<kReads, std::string_view, std::string> bytes{};
 
   template <class... Fields>
   void operator()(Fields&... fields) {
-    (get(fields), ...);
+    (pass(fields), ...);
   }
 
  private:
+  template <class Plain>
+  void pass_plain(Plain* first, std::size_t count) {
+    auto* const place = reinterpret_cast<char*>(first);
+    if constexpr (kReads) {
+      bytes.remove_prefix(bytes.copy(place, count * sizeof(Plain)));
+    } else {
+      bytes.append(place, count * sizeof(Plain));
+    }
+  }
+
   template <class Field>
-  void get(Field& field) {
+  void pass(Field& field) {
     if constexpr (std::is_trivially_copyable_v<Field>) {
-      bytes_.copy(reinterpret_cast<char*>(&field), sizeof field);
-      bytes_.remove_prefix(sizeof field);
+      pass_plain(&field, 1);
     } else if constexpr (requires { field.size(); }) {
-      std::size_t size = 0;
-      get(size);
-      field.resize(size);
-      if constexpr (kIsPlainArray<Field>) {
-        bytes_.remove_prefix(
-            bytes_.copy(reinterpret_cast<char*>(field.data()), size * sizeof field[0]));
+      std::size_t size = field.size();
+      pass(size);
+      if constexpr (kReads) field.resize(size);
+      if constexpr (std::is_trivially_copyable_v<typename Field::value_type>) {
+        pass_plain(field.data(), size);
       } else {
-        for (auto& item : field) get(item);
+        for (auto& item : field) pass(item);
       }
     } else {
       visit_fields(field, *this);
     }
   }
-
-  std::string_view bytes_;
 };
 
 template <class Value>
 std::string packed(const Value& value) {
-  Packer packer;
-  packer(value);
-  return std::move(packer).bytes();
+  Archive<false> archive;
+  archive(const_cast<Value&>(value));  // which it only reads
+  return std::move(archive.bytes);
 }
 
 template <class Value>
 Value unpacked(std::string_view bytes) {
   Value value{};
-  Unpacker{bytes}(value);
+  Archive<true>{bytes}(value);
   return value;
 }
 

@@ -1,6 +1,5 @@
 #include "experiment/tables.hpp"
 
-#include <algorithm>
 #include <tuple>
 
 #include "results/summary.hpp"

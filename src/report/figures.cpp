@@ -1,7 +1,5 @@
 // Which figures a report has: those that the config describes, and the usual ones.
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <set>
 

@@ -215,7 +215,7 @@ TEST_CASE("impossible S1 networks are refused") {
   CHECK(contains(refused({{"cutoff", 5.0}}), "at least the mean degree"));
   CHECK(contains(refused({{"nodes", 1e9}, {"mean_degree", 1e3}}), "the limit"));
   CHECK(contains(refused({{"nodes", 2e9}, {"mu", 1e30}}), "the limit"));
-  CHECK(contains(refusal([] { link_lengths({}, Workers(1)); }), "s1"));
+  CHECK(contains(refusal([] { link_lengths(Network{}, {}); }), "s1"));
 }
 
 }  // namespace

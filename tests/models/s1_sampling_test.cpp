@@ -154,7 +154,7 @@ TEST_CASE("a large S1 network has the long links that its tail calls for") {
     const Network network =
         draw("s1",
              {{"nodes", nodes}, {"alpha", 1.8}, {"gamma", 6.0}, {"sampler", std::string(sampler)}});
-    const std::vector<LinkLengthBin> bins = link_lengths(network, Workers(2));
+    const std::vector<LinkLengthBin> bins = link_lengths(network, {Workers(2)});
     Count links = 0;
     for (const LinkLengthBin& bin : bins) {
       CHECK(Tally{static_cast<double>(bin.links), bin.expected, bin.expected}.fits());
