@@ -2,7 +2,7 @@
 
 // Lock-free union-find. A set is named by its smallest node.
 
-#include "kernels/counts/warp.cuh"
+#include "kernels/warp.cuh"
 
 namespace netfray::gpu {
 

@@ -4,6 +4,7 @@
 
 #include "kernels/disjoint_sets.cuh"
 #include "kernels/graphs.cuh"
+#include "kernels/primitives.cuh"
 
 namespace netfray::gpu {
 namespace {
@@ -21,13 +22,12 @@ Buffer<Node> upload_lives(const GraphBatch& batch, std::span<const NodeRemovals>
 // In a round, each tree first finds its longest-lived edge to another, then takes it. Only edges of
 // equal life can close a cycle that way, so it does not matter which of them is refused.
 Buffer<Edge> grow_forests(const GraphBatch& batch, const Buffer<Node>& lives) {
-  const Buffer<Node> parents(batch.nodes);
+  const Buffer<Node> parents = indices(batch.nodes);
   auto offers = Buffer<unsigned long long>::zeros(batch.nodes);  // a life above an edge's number
   auto forests = Buffer<Edge>::zeros(batch.nodes);
   Node* const parent = parents.data();
   unsigned long long* const offer = offers.data();
   const Members members = batch.members();
-  for_each(batch.nodes, [=] __device__(Count v) { parent[v] = v; });
 
   Node largest = 1;
   for (const Member& member : batch.list) largest = std::max(largest, member.csr.nodes);

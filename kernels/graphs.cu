@@ -7,19 +7,6 @@
 namespace netfray::gpu {
 namespace {
 
-// How many of `size` ascending keys are below the value.
-template <class Key>
-__device__ Count count_below(Count size, Count value, Key key) {
-  Count low = 0;
-  while (size > 0) {
-    const Count half = size / 2;
-    const bool below = key(low + half) < value;
-    low += below ? half + 1 : 0;
-    size = below ? size - half - 1 : half;
-  }
-  return low;
-}
-
 std::vector<std::shared_ptr<const DeviceGraph>> upload(std::span<const Graph* const> graphs) {
   std::vector<Member> list;
   Count nodes = 0;
@@ -41,9 +28,10 @@ std::vector<std::shared_ptr<const DeviceGraph>> upload(std::span<const Graph* co
         if (i < edges) heads[i] = all[i].v;
         if (i > nodes) return;
         const Member& member = members.all[members.of_node(i)];
-        const Edge* const own = all + member.first_edge;
-        offsets[i] = member.first_edge + count_below(member.csr.edges, i - member.first_node,
-                                                     [&](Count e) { return own[e].u; });
+        const auto is_before = [&](Count e) {
+          return member.first_node + all[member.first_edge + e].u < i;
+        };
+        offsets[i] = member.first_edge + count_leading(member.csr.edges, is_before);
       });
   std::vector<std::shared_ptr<const DeviceGraph>> uploaded;
   for (Member& member : list) {
@@ -111,8 +99,8 @@ void fill_rows(const Buffer<Count>& keys, int bits, Node first, Node last, Count
             heads = arrays.heads.data() + arcs_before] __device__(Count i) {
              if (i < count) heads[i] = key[i] & ((Count{1} << bits) - 1);
              if (i > rows) return;
-             offsets[i] = arcs_before +
-                          count_below(count, first + i, [&](Count e) { return key[e] >> bits; });
+             const auto is_before = [&](Count e) { return key[e] >> bits < first + i; };
+             offsets[i] = arcs_before + count_leading(count, is_before);
            });
 }
 

@@ -2,8 +2,8 @@
 
 // Graphs that live on the device. All functions here are for use within on_device().
 
-#include "kernels/counts/warp.cuh"
-#include "kernels/graphs.hpp"
+#include "kernels/gpu.hpp"
+#include "kernels/warp.cuh"
 
 namespace netfray::gpu {
 
@@ -90,6 +90,22 @@ void for_each_edge(const GraphBatch& batch, Body body) {
 }
 
 Buffer<Node> count_degrees(const GraphBatch& batch);
+
+/// The arrays part(item) of all items, one after another in one buffer.
+template <class T>
+struct Joined {
+  template <class Item, class Part>
+  Joined(std::span<const Item> items, Part part) {
+    for (const Item& item : items) starts.push_back(starts.back() + part(item).size());
+    all = Buffer<T>(starts.back());
+    for (std::size_t i = 0; i < items.size(); ++i) all.upload(part(items[i]), starts[i]);
+  }
+
+  T* of(std::size_t item) const { return all.data() + starts[item]; }
+
+  std::vector<Count> starts{0};
+  Buffer<T> all;
+};
 
 /// The part of `values` that belongs to each graph's nodes.
 template <class T>

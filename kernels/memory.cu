@@ -5,8 +5,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "kernels/devices.hpp"
-#include "kernels/memory.cuh"
+#include "kernels/card_users.cuh"
+#include "kernels/gpu.hpp"
 
 namespace netfray::gpu {
 namespace {
@@ -164,8 +164,7 @@ void* allocate(Count bytes, std::optional<Count> slack) {
   return memory;
 }
 
-void release(void* memory) noexcept {
-  if (memory == nullptr) return;
+void Release::operator()(void* memory) const noexcept {
   const std::scoped_lock lock(pools_mutex);
   const auto [device, bytes] = blocks_in_use.extract(memory).mapped();
   Pool& pool = pools[device];

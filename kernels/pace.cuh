@@ -33,4 +33,12 @@ struct Headway {
 
 inline Count multiprocessors() { return attribute(cudaDevAttrMultiProcessorCount); }
 
+/// The blocks of a kernel that the device holds at once.
+template <class Kernel>
+Count resident_blocks(Kernel kernel, unsigned threads = kBlock, std::size_t shared_bytes = 0) {
+  int each = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes));
+  return each * multiprocessors();
+}
+
 }  // namespace netfray::gpu

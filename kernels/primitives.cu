@@ -11,52 +11,34 @@ namespace {
 struct CachedAllocator {
   using value_type = char;
   char* allocate(std::ptrdiff_t bytes) { return static_cast<char*>(gpu::allocate(bytes)); }
-  void deallocate(char* memory, std::size_t /*bytes*/) { release(memory); }
-};
-
-// CUB is called twice: to say how much scratch it needs, then to work.
-template <class Call>
-void with_scratch(Call call) {
-  std::size_t bytes = 0;
-  check(call(nullptr, bytes));
-  const Buffer<char> scratch(std::max<std::size_t>(bytes, 1));
-  check(call(scratch.data(), bytes));
-}
-
-// The two buffers that a radix sort alternates between.
-template <class T>
-struct Alternating {
-  explicit Alternating(Buffer<T>& buffer)
-      : items(buffer), spare(buffer.size()), both(buffer.data(), spare.data()) {}
-  void keep_result() {
-    if (both.Current() != items.data()) items.swap(spare);
-  }
-  Buffer<T>& items;
-  Buffer<T> spare;
-  cub::DoubleBuffer<T> both;
+  void deallocate(char* memory, std::size_t /*bytes*/) { Release()(memory); }
 };
 
 }  // namespace
 
-void sort(Buffer<Count>& keys, int bits) {
-  if (keys.size() < 2 || bits == 0) return;
-  Alternating<Count> sorted(keys);
-  with_scratch([&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortKeys(scratch, bytes, sorted.both, keys.size(), 0, bits);
-  });
-  sorted.keep_result();
+Buffer<Node> indices(Count size) {
+  Buffer<Node> all(size);
+  for_each(size, [index = all.data()] __device__(Count i) { index[i] = i; });
+  return all;
 }
 
 void sort(Buffer<Count>& keys, Buffer<Node>& values, int bits) {
+  using cub::DeviceRadixSort;
   if (keys.size() < 2 || bits == 0) return;
-  Alternating<Count> sorted(keys);
-  Alternating<Node> carried(values);
-  with_scratch([&](void* scratch, std::size_t& bytes) {
-    return cub::DeviceRadixSort::SortPairs(scratch, bytes, sorted.both, carried.both, keys.size(),
-                                           0, bits);
-  });
-  sorted.keep_result();
-  carried.keep_result();
+  Buffer<Count> spare_keys(keys.size());
+  Buffer<Node> spare_values(values.size());
+  cub::DoubleBuffer<Count> key(keys.data(), spare_keys.data());
+  cub::DoubleBuffer<Node> value(values.data(), spare_values.data());
+  std::size_t bytes = 0;
+  const auto run = [&](void* scratch) {
+    check(values.size() == 0
+              ? DeviceRadixSort::SortKeys(scratch, bytes, key, keys.size(), 0, bits)
+              : DeviceRadixSort::SortPairs(scratch, bytes, key, value, keys.size(), 0, bits));
+  };
+  run(nullptr);  // only says how much scratch it needs
+  run(Buffer<char>(std::max<std::size_t>(bytes, 1)).data());
+  if (key.Current() != keys.data()) std::swap(keys, spare_keys);
+  if (value.Current() != values.data()) std::swap(values, spare_values);
 }
 
 void exclusive_scan(Buffer<Count>& values) {

@@ -3,8 +3,8 @@
 #include <array>
 #include <string>
 
-#include "kernels/devices.hpp"
-#include "kernels/memory.cuh"
+#include "kernels/gpu.hpp"
+#include "kernels/runtime.cuh"
 
 namespace netfray::gpu {
 namespace {

@@ -42,6 +42,9 @@ class Turn {
 int current_device();
 int attribute(cudaDeviceAttr which);
 
+/// Works out this process's share of the device, at the start of a turn.
+void begin_planning(int device);
+
 /// The bytes to plan for: what is free, within this process's share of the device.
 Count usable_memory();
 
@@ -52,7 +55,9 @@ void plan_for_less();
 /// A cached block is taken if it has at most `slack` bytes too many; by default, only a few.
 /// Any thread may release, at any time.
 void* allocate(Count bytes, std::optional<Count> slack = {});
-void release(void* memory) noexcept;
+struct Release {
+  void operator()(void* memory) const noexcept;
+};
 
 /// Both queue the copy. The source of an upload may change at once; the target of a download is
 /// filled by the next wait(), and must live until then.
@@ -83,6 +88,15 @@ auto on_device(int device, Body body) {
   }
 }
 
+/// Waits for one value.
+template <class T>
+T read(const T* on_device) {
+  T value;
+  queue_download(&value, on_device, sizeof value);
+  wait();
+  return value;
+}
+
 /// An array in device memory, which starts with arbitrary contents.
 template <class T>
 class Buffer {
@@ -90,12 +104,6 @@ class Buffer {
   Buffer() = default;
   explicit Buffer(Count size) : data_(static_cast<T*>(allocate(size * sizeof(T)))), size_(size) {}
   explicit Buffer(std::span<const T> host) : Buffer(host.size()) { upload(host); }
-  Buffer(Buffer&& other) noexcept { swap(other); }
-  Buffer& operator=(Buffer&& other) noexcept {
-    Buffer(std::move(other)).swap(*this);
-    return *this;
-  }
-  ~Buffer() { release(data_); }
 
   static Buffer zeros(Count size) {
     Buffer buffer(size);
@@ -103,55 +111,62 @@ class Buffer {
     return buffer;
   }
 
-  /// May hold a far larger block from the cache, so nothing large must be allocated while it lives.
-  static Buffer scratch(Count size) {
-    Buffer buffer;
-    buffer.data_ = static_cast<T*>(allocate(size * sizeof(T), ~Count{0}));
-    buffer.size_ = size;
-    return buffer;
-  }
-
-  T* data() const { return data_; }
+  T* data() const { return data_.get(); }
   Count size() const { return size_; }
 
-  void swap(Buffer& other) noexcept {
-    std::swap(data_, other.data_);
-    std::swap(size_, other.size_);
-  }
   void shrink(Count size) { size_ = std::min(size_, size); }
   void fill_bytes(int byte) {
-    if (size_ > 0) check(cudaMemsetAsync(data_, byte, size_ * sizeof(T)));
+    if (size_ > 0) check(cudaMemsetAsync(data(), byte, size_ * sizeof(T)));
   }
   void upload(std::span<const T> host, Count first = 0) {
-    queue_upload(data_ + first, host.data(), host.size_bytes());
+    queue_upload(data() + first, host.data(), host.size_bytes());
   }
   /// The next wait() fills `host`, so several downloads can share one.
   void download_later(std::span<T> host, Count first = 0) const {
-    queue_download(host.data(), data_ + first, host.size_bytes());
-  }
-  void download(std::span<T> host, Count first = 0) const {
-    download_later(host, first);
-    wait_for_downloads();
+    queue_download(host.data(), data() + first, host.size_bytes());
   }
   std::vector<T> to_host() const {
     std::vector<T> host(size_);
-    download(host);
+    download_later(host);
+    wait_for_downloads();
     return host;
-  }
-  T read(Count index) const {
-    T value;
-    download({&value, 1}, index);
-    return value;
   }
 
  private:
-  T* data_ = nullptr;
+  std::unique_ptr<T, Release> data_;
   Count size_ = 0;
+};
+
+/// Owns arrays that end together, and that only kernels need to see.
+class Arena {
+ public:
+  /// With arbitrary contents. The slack is that of allocate().
+  template <class T>
+  T* array(Count size, std::optional<Count> slack = {}) {
+    std::unique_ptr<void, Release> block(allocate(size * sizeof(T), slack));
+    return static_cast<T*>(blocks_.emplace_back(std::move(block)).get());
+  }
+  template <class T>
+  T* zeros(Count size) {
+    T* const data = array<T>(size);
+    if (size > 0) check(cudaMemsetAsync(data, 0, size * sizeof(T)));
+    return data;
+  }
+  template <class T>
+  T* copy(const std::vector<T>& host) {
+    T* const data = array<T>(host.size());
+    queue_upload(data, host.data(), host.size() * sizeof(T));
+    return data;
+  }
+
+ private:
+  std::vector<std::unique_ptr<void, Release>> blocks_;
 };
 
 inline constexpr unsigned kWarp = 32;
 inline constexpr unsigned kAllLanes = 0xffffffff;
 inline constexpr unsigned kBlock = 256;
+inline constexpr unsigned kWarps = kBlock / kWarp;
 
 constexpr Count divide_up(Count a, Count b) { return (a + b - 1) / b; }
 
@@ -186,6 +201,8 @@ void for_each(Count count, Body body) {
 __device__ inline Count atomic_add(Count* sum, Count term) {
   return atomicAdd(reinterpret_cast<unsigned long long*>(sum), term);
 }
+
+__device__ inline void atomic_add(double* sum, double term) { atomicAdd(sum, term); }
 
 /// The sum is right once all additions have ended, whatever their order.
 __device__ inline void atomic_add(__uint128_t* sum, __uint128_t term) {

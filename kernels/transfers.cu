@@ -3,7 +3,7 @@
 #include <array>
 #include <cstring>
 
-#include "kernels/devices.hpp"
+#include "kernels/gpu.hpp"
 #include "kernels/runtime.cuh"
 
 namespace netfray::gpu {

@@ -8,43 +8,38 @@
 #include <numeric>
 
 #include "kernels/betweenness/sweeps.cuh"
+#include "kernels/counts/union.cuh"
 #include "kernels/disjoint_sets.cuh"
 #include "kernels/graphs.cuh"
 #include "kernels/primitives.cuh"
-#include "netfray/error.hpp"
 
 namespace netfray::gpu {
 namespace {
 
-// What is left of the graph. A link that is gone is a loop, so that the others keep their numbers.
-struct Remains {
-  Node nodes = 0;
-  Buffer<Edge> edges{};
-};
+// A link that is gone leaves kNoEdge, so that the others keep their numbers.
+__device__ bool is_gone(Edge edge) { return edge.u == kNoNode; }
+__device__ void drop(Edge& edge) { edge = {kNoNode, kNoNode}; }
 
-__device__ bool is_gone(Edge edge) { return edge.u == edge.v; }
-
-Remains all_of(const GraphHandle& graph) {
+Union all_of(const GraphHandle& graph) {
   const auto held = resident({&graph, 1}).front();
-  Remains all{graph.nodes(), Buffer<Edge>(graph.edges())};
+  Union all{graph.nodes(), Buffer<Edge>(graph.edges())};
   for_each(graph.edges(), [csr = held->csr, edges = all.edges.data()] __device__(Count e) {
     edges[e] = csr.edge(e);
   });
   return all;
 }
 
-void take_out(Remains& graph, bool links, const Buffer<Count>& items) {
+void take_out(Union& graph, bool links, const Buffer<Count>& items) {
   Edge* const edges = graph.edges.data();
   if (links) {
-    for_each(items.size(),
-             [=, item = items.data()] __device__(Count i) { edges[item[i]].v = edges[item[i]].u; });
+    for_each(items.size(), [=, item = items.data()] __device__(Count i) { drop(edges[item[i]]); });
     return;
   }
   const auto marks = Buffer<bool>::zeros(graph.nodes);
   bool* const gone = marks.data();
   for_each(items.size(), [=, item = items.data()] __device__(Count i) { gone[item[i]] = true; });
   for_each(graph.edges.size(), [=] __device__(Count e) {
-    if (gone[edges[e].u] || gone[edges[e].v]) edges[e].v = edges[e].u;
+    if (!is_gone(edges[e]) && (gone[edges[e].u] || gone[edges[e].v])) drop(edges[e]);
   });
 }
 
@@ -61,14 +56,12 @@ struct Peeling {
 
 // Gives each item of the component the ordered pairs that trees leave no way round it, in fixed
 // point, as find_blocks() does for all cut nodes and bridges.
-Buffer<Peeling> peel(const Remains& graph, bool links, Node member, Count nodes, Wide* scores) {
-  const Buffer<Node> sets(graph.nodes);
+Buffer<Peeling> peel(const Union& graph, bool links, Node member, Count nodes, Wide* scores) {
+  const Buffer<Node> sets = joined_sets(graph);
   auto peeling = Buffer<Peeling>::zeros(graph.nodes);
   const Edge* const edges = graph.edges.data();
   Peeling* const at = peeling.data();
   Node* const set = sets.data();
-  for_each(graph.nodes, [=] __device__(Count v) { set[v] = v; });
-  for_each(graph.edges.size(), [=] __device__(Count e) { join_sets(set, edges[e].u, edges[e].v); });
   for_each(graph.edges.size(), [=] __device__(Count e) {
     if (is_gone(edges[e]) || find_root(set, edges[e].u) != find_root(set, member)) return;
     for (const Node v : {edges[e].u, edges[e].v}) {
@@ -113,7 +106,7 @@ struct Core {
   Buffer<Node> item_at;  // by place; 0 past the core's own
 };
 
-Core core_of(const Remains& graph, bool links, const Component& component, const Node* rank,
+Core core_of(const Union& graph, bool links, const Component& component, const Node* rank,
              const Peeling* at) {
   const Count nodes = component.graph.nodes;
   const Count places = 2 * component.graph.edges.size();
@@ -174,24 +167,9 @@ double rounding_error(const Graph& component, Node depth, std::span<const double
   return (2 * additions + kOtherRoundings) * 0x1.01p-53 + cut;
 }
 
-struct Attack {
-  int device;
-  Workers workers;
-  GraphHandle handle;
-  bool links;
-  SweepLimits limits;
-  Remains graph{};
-  Buffer<Node> rank{};  // of each node, in an order that keeps neighbours together
-  Count removals_sent = 0;
-
-  std::optional<Leaders> leaders(const Component& component, std::span<const Count> removed,
-                                 Count few);
-};
-
 // Queues the download of the items with the highest scores, lowest first, and of the sum of what
-// the sweeps found. Items of other components score 0 too, and are sorted below the component's
-// own.
-void fetch_leaders(const Remains& graph, bool links, const Peeling* at, const Core& core,
+// the sweeps found. Items of other components score 0 too, and sort below the component's own.
+void fetch_leaders(const Union& graph, bool links, const Peeling* at, const Core& core,
                    const Buffer<Wide>& separated, const Wide* sums, std::span<Count> top_keys,
                    std::span<Node> top_items, Wide& swept) {
   const Count count = separated.size();
@@ -215,6 +193,20 @@ void fetch_leaders(const Remains& graph, bool links, const Peeling* at, const Co
   items.download_later(top_items, count - top_items.size());
   totals.download_later({&swept, 1}, count);
 }
+
+struct Attack {
+  int device;
+  Workers workers;
+  GraphHandle handle;
+  bool links;
+  SweepLimits limits;
+  Union graph{};        // what is left of it
+  Buffer<Node> rank{};  // of each node, in an order that keeps neighbours together
+  Count removals_sent = 0;
+
+  std::optional<Leaders> leaders(const Component& component, std::span<const Count> removed,
+                                 Count few);
+};
 
 std::optional<Leaders> Attack::leaders(const Component& component, std::span<const Count> removed,
                                        Count few) {

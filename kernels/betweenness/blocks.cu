@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "kernels/betweenness/sweeps.cuh"
-#include "netfray/error.hpp"
 
 namespace netfray::gpu {
 namespace {

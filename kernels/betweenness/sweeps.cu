@@ -10,7 +10,7 @@
 #include "kernels/betweenness/subgrid.cuh"
 #include "kernels/betweenness/sweeps.cuh"
 #include "kernels/pace.cuh"
-#include "netfray/error.hpp"
+#include "kernels/warp.cuh"
 
 namespace netfray::gpu {
 namespace {
@@ -288,8 +288,7 @@ struct Sweeper {
 
   // Adds the team's lanes by halves. With no sum, only looks for overflow.
   __device__ void score(Wide* sum, double through) const {
-    for (unsigned half = kBatchLanes / 2; half > 0; half /= 2)
-      through += __shfl_xor_sync(kAllLanes, through, half);
+    through = warp_reduce<kBatchLanes>(through, std::plus<double>());
     if (lane != 0 || through == 0) return;
     if (!(through < kPairLimit)) {
       atomicOr(&job.status->tally.overflowed, 1);
@@ -349,12 +348,6 @@ struct Sweeper {
            (plain * kBatchLanes + hubs * blockDim.x) * job.visit_trips / subgrid.threads();
   }
 
-  __device__ static void add_up(double* sum, double term) {
-    for (unsigned half = kWarp / 2; half > 0; half /= 2)
-      term += __shfl_xor_sync(kAllLanes, term, half);
-    if (threadIdx.x % kWarp == 0 && term != 0) atomicAdd(sum, term);
-  }
-
   __device__ void run() {
     if (stage == Stage::done) return;
     if (stage != Stage::between_batches) {
@@ -368,8 +361,8 @@ struct Sweeper {
       progress.depth = depth;
       atomic_add(&job.status->subgrids.runs, 1);
     }
-    add_up(&job.status->tally.pairs, pairs);
-    add_up(&job.status->tally.crossings, crossings);
+    warp_add(&job.status->tally.pairs, pairs);
+    warp_add(&job.status->tally.crossings, crossings);
   }
 };
 
@@ -386,10 +379,7 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
   const auto threads =
       static_cast<unsigned>(std::clamp<Count>(std::bit_ceil(nodes) / 4, 64, kMostThreads));
   const std::size_t tile_bytes = Count{threads} * kTileBytes;
-  int per_multiprocessor = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, sweep_batches<Number>,
-                                                      threads, tile_bytes));
-  const Count resident = per_multiprocessor * attribute(cudaDevAttrMultiProcessorCount);
+  const Count resident = resident_blocks(sweep_batches<Number>, threads, tile_bytes);
 
   // Subgrids are as many as there are batches and memory for, but so large that even a level of all
   // nodes fits a launch.
@@ -404,18 +394,16 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
                         std::min(resident / least_blocks, sweeps.batch_count));
   const auto blocks = static_cast<unsigned>(std::min(resident / subgrids, most_blocks));
 
-  const Buffer<Number> values(subgrids * nodes * kBatchLanes);
-  const auto masks = Buffer<Mask>::zeros(2 * subgrids * nodes);
-  const Buffer<Visit> visits(subgrids * nodes * kBatchLanes);
-  const Buffer<Listed> level_ends(subgrids * nodes);
-  const auto progress = Buffer<Progress>::zeros(subgrids);
-  const auto arrivals = Buffer<Count>::zeros(subgrids);
-  const auto status = Buffer<Status>::zeros(1);
+  Arena memory;
+  const Count slots = subgrids * nodes;
+  Mask* const masks = memory.zeros<Mask>(2 * slots);
+  const Subgrid subgrid{blocks, memory.zeros<Count>(subgrids)};
   const Job<Number> job{
       .sweeps = sweeps,
-      .scratch = {nodes, values.data(), masks.data(), masks.data() + subgrids * nodes,
-                  visits.data(), level_ends.data(), progress.data()},
-      .status = status.data(),
+      .scratch = {nodes, memory.array<Number>(slots * kBatchLanes), masks, masks + slots,
+                  memory.array<Visit>(slots * kBatchLanes), memory.array<Listed>(slots),
+                  memory.zeros<Progress>(subgrids)},
+      .status = memory.zeros<Status>(1),
       .hub_degree = limits.hub_degree * static_cast<Count>(1 + sweeps.mean_degree / 32),
       .visit_trips = static_cast<float>(visit_trips),
       .launch_trips = static_cast<float>(limits.launch_trips)};
@@ -423,12 +411,10 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
   Headway seen;
   for (bool is_first = true;; is_first = false) {
     workers.throw_if_stopped();
-    launch_subgrids(sweep_batches<Number>, {blocks, arrivals.data()},
-                    {dim3(subgrids * blocks), threads, tile_bytes}, job);
+    launch_subgrids(sweep_batches<Number>, subgrid, {dim3(subgrids * blocks), threads, tile_bytes},
+                    job);
     if (is_first) fetch();
-    Status now{};
-    status.download_later({&now, 1});
-    wait();
+    const Status now = read(job.status);
     if (now.tally.overflowed != 0) return now.tally;
     if (seen.update(now.subgrids, subgrids) > 0) continue;
     if (!is_first) {

@@ -2,7 +2,7 @@
 
 // A node's row has one bit for each source of a batch, set once that source has reached it.
 
-#include "kernels/counts/warp.cuh"
+#include "kernels/warp.cuh"
 #include "netfray/counts.hpp"
 
 namespace netfray::gpu {
@@ -35,13 +35,20 @@ __device__ inline void set_bit(Bits* row, unsigned bit) {
   atomicOr(reinterpret_cast<unsigned*>(row) + bit / 32, 1U << bit % 32);
 }
 
-/// ORs over the lanes of a warp that are a multiple of `stride` apart.
-__device__ inline Bits warp_or(Bits a, unsigned stride) {
-  for (unsigned step = stride; step < kWarp; step *= 2) {
-    a = a | Bits{__shfl_xor_sync(kAllLanes, a.x, step), __shfl_xor_sync(kAllLanes, a.y, step),
-                 __shfl_xor_sync(kAllLanes, a.z, step), __shfl_xor_sync(kAllLanes, a.w, step)};
+/// For a team of 1 to 32 threads or a whole block, with its whole warps. ORs over those of its
+/// threads that are a multiple of `kStride` apart.
+template <unsigned kTeam, unsigned kStride = 1, class T>
+__device__ T team_or(T bits) {
+  bits =
+      warp_reduce<(kTeam < kWarp ? kTeam : kWarp), kStride>(bits, [](T a, T b) { return a | b; });
+  if constexpr (kTeam == kBlock) {
+    __shared__ T partial[kWarps][kStride];
+    __syncthreads();
+    if (lane_index() < kStride) partial[warp_index()][lane_index()] = bits;
+    __syncthreads();
+    for (const auto& warp : partial) bits = bits | warp[threadIdx.x % kStride];
   }
-  return a;
+  return bits;
 }
 
 template <class Visit>

@@ -1,8 +1,8 @@
 // Cuts the jobs into groups that are loaded together, and their steps into chunks.
 
 #include "compute/invariants.hpp"
-#include "kernels/counts/measures.cuh"
 #include "kernels/counts/search.cuh"
+#include "kernels/counts/steps.cuh"
 
 namespace netfray::gpu {
 namespace {
@@ -44,31 +44,26 @@ class Progress {
   double chunk_end_ = 0;
 };
 
-void measure_locally(Chunk& chunk, const Request& request, const CountContext& context,
-                     ChunkCounts counts) {
+void measure_locally(Chunk& chunk, const Request& request, const CountContext& context) {
   const Triangles triangles = request.triangles
                                   ? find_triangles(chunk.graph, request.neighbourhoods, context)
                                   : Triangles{};
-  measure_degrees(chunk, triangles, counts);
+  measure_degrees(chunk, triangles);
   if (!request.per_node) return;
-  store_per_node(chunk, chunk.graph.degree, counts,
-                 [](NodeCounts& node, Node degree) { node.degree = degree; });
-  store_per_node(chunk, triangles.count, counts,
-                 [](NodeCounts& node, Count count) { node.triangles = count; });
-  store_per_node(chunk, triangles.closeness, counts,
-                 [](NodeCounts& node, Wide sum) { node.neighbour_closeness = sum; });
+  store_per_node(chunk, &NodeCounts::degree, chunk.graph.degree);
+  store_per_node(chunk, &NodeCounts::triangles, triangles.count);
+  store_per_node(chunk, &NodeCounts::neighbour_closeness, triangles.closeness);
 }
 
 std::vector<StepCounts> measure(Chunk chunk, const Request& request, const CountContext& context) {
-  std::vector<StepCounts> counts(chunk.views.size());
-  if (request.degrees) measure_locally(chunk, request, context, counts);
+  if (request.degrees) measure_locally(chunk, request, context);
   context.workers.throw_if_stopped();
-  if (request.components) measure_paths(chunk, request, context, counts);
+  if (request.components) measure_paths(chunk, request, context);
   if (!request.components) chunk.device_totals.download_later(chunk.totals);
   wait_for_downloads();
-  for (std::size_t i = 0; i < counts.size(); ++i) {
+  for (std::size_t i = 0; i < chunk.views.size(); ++i) {
     const ViewTotals& totals = chunk.totals[i];
-    StepCounts& step = counts[i];
+    StepCounts& step = chunk.counts[i];
     step.nodes = totals.nodes;
     step.edges = totals.edges;
     step.components = totals.components;
@@ -77,7 +72,7 @@ std::vector<StepCounts> measure(Chunk chunk, const Request& request, const Count
       step.giant_first_node = totals.giant_root() - chunk.views[i].first_node;
     verify_counts(step, request, totals.joined_pairs);
   }
-  return counts;
+  return std::move(chunk.counts);
 }
 
 // Appends to each job's results the counts of the steps that it lacks.

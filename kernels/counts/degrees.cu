@@ -1,5 +1,5 @@
-#include "kernels/counts/measures.cuh"
 #include "kernels/counts/selection.cuh"
+#include "kernels/counts/steps.cuh"
 
 namespace netfray::gpu {
 namespace {
@@ -18,7 +18,7 @@ Buffer<Count> sum_neighbour_degrees(const Union& graph) {
 
 // A degree is below the number of nodes, so a view's class of degree k can borrow the number of its
 // node k. The classes come back under those numbers.
-void measure_degrees(const Chunk& chunk, const Triangles& triangles, ChunkCounts counts) {
+void measure_degrees(Chunk& chunk, const Triangles& triangles) {
   const Node nodes = chunk.graph.nodes;
   const auto class_of = [view_of = chunk.view_of.data(), views = chunk.device_views.data(),
                          degree = chunk.graph.degree.data()] __device__(Count v) -> Node {
@@ -49,7 +49,7 @@ void measure_degrees(const Chunk& chunk, const Triangles& triangles, ChunkCounts
   for (DegreeClass sums : classes.to_host()) {
     const std::size_t view = view_index(chunk, sums.degree);
     sums.degree -= chunk.views[view].first_node;
-    counts[view].degrees.push_back(sums);
+    chunk.counts[view].degrees.push_back(sums);
   }
 }
 

@@ -1,8 +1,6 @@
 // A batch costs a node one visit for each level at which some source arrives there. Sources that
 // are equally far from a few landmarks arrive nearly everywhere together.
 
-#include <bit>
-
 #include "kernels/counts/sweep.cuh"
 #include "kernels/primitives.cuh"
 
@@ -87,19 +85,19 @@ void choose_landmarks(LandmarkBatches all, Node* order) {
 // By row. A component's keys do not depend on what else the sweep holds, so all shares agree.
 Buffer<Count> landmark_keys(LayoutView graph, const SweepPlan& plan, LandmarkBatches all,
                             const CountContext& context) {
-  const auto depths = Buffer<Depths>::zeros(plan.rows);
-  const auto deepest = Buffer<Depth>::zeros(all.count);
-  run_sweep(graph, plan, DepthTally{{}, depths.data(), deepest.data()}, context);
+  Arena memory;
+  auto* const depths = memory.zeros<Depths>(plan.rows);
+  auto* const deepest = memory.zeros<Depth>(all.count);
+  run_sweep(graph, plan, DepthTally{{}, depths, deepest}, context);
   Buffer<Count> keys(plan.rows);
-  for_each(plan.rows, [=, depth = depths.data(), most = deepest.data(),
-                       key = keys.data()] __device__(Count row) {
+  for_each(plan.rows, [=, key = keys.data()] __device__(Count row) {
     const Node number = all.number_at(row);
     if (row - all.batches[number].first_row >= all.batches[number].nodes) {
       key[row] = ~Count{0};  // rows without a node stay last
     } else {
-      key[row] = most[number] <= kSmallWorldLevels
-                     ? depth[row].small_world_key()
-                     : depth[row].large_world_key(32 - __clz(most[number]));
+      key[row] = deepest[number] <= kSmallWorldLevels
+                     ? depths[row].small_world_key()
+                     : depths[row].large_world_key(32 - __clz(deepest[number]));
     }
   });
   return keys;
@@ -107,15 +105,12 @@ Buffer<Count> landmark_keys(LayoutView graph, const SweepPlan& plan, LandmarkBat
 
 // Sorts by key and then, stably, by component.
 void order_sources(Buffer<Count> keys, LandmarkBatches all, Node* order) {
-  Buffer<Node> rows(keys.size());
-  for_each(rows.size(), [row = rows.data()] __device__(Count i) { row[i] = i; });
+  Buffer<Node> rows = indices(keys.size());
   sort(keys, rows);
-  for_each(rows.size(), [=, row = rows.data(), key = keys.data()] __device__(Count i) {
-    key[i] = all.number_at(row[i]);
-  });
-  sort(keys, rows, static_cast<int>(std::bit_width(all.count - 1)));
-  for_each(rows.size(), [=, row = rows.data(), number = keys.data()] __device__(Count i) {
-    const SourceBatch& batch = all.batches[number[i]];
+  keys = {};
+  sort_by(rows, [=] __device__(Node row) -> Count { return all.number_at(row); }, all.count - 1);
+  for_each(rows.size(), [=, row = rows.data()] __device__(Count i) {
+    const SourceBatch& batch = all.batches[all.number_at(i)];
     if (const Node rank = i - batch.first_row; rank < batch.nodes)
       order[batch.first_node + rank] = row[i] - batch.first_row;
   });
@@ -132,7 +127,7 @@ void order_by_landmarks(Layout& layout, std::span<const ComponentRange> componen
     const Buffer<SourceBatch> batches(plan.batches);
     const LandmarkBatches all{batches.data(), static_cast<Node>(batches.size())};
     choose_landmarks(all, layout.order.data());
-    order_sources(landmark_keys(layout.rows(), plan, all, context), all, layout.order.data());
+    order_sources(landmark_keys(layout.view(), plan, all, context), all, layout.order.data());
   }
 }
 

@@ -56,31 +56,27 @@ void place_nodes(const Union& graph, Roles roles, const Selection& roots, const 
   layout.leaves = Buffer<Node>(layout.nodes);
   layout.offsets = Buffer<Count>::zeros(Count{layout.nodes} + 1);
   for_each(layout.nodes,
-           [=, key = keys.data(), origin = layout.origin.data(),
-            components = layout.components.data(), component_of = layout.component_of.data(),
-            folded = layout.leaves.data(), length = layout.offsets.data()] __device__(Count p) {
-             const Node v = origin[p];
-             const Node component = key[p] >> kDegreeBits;
-             component_of[p] = component;
+           [=, key = keys.data(), all = layout.positions(), folded = layout.leaves.data(),
+            length = layout.offsets.data()] __device__(Count p) {
+             const Node v = all.origin[p];
+             all.component_of[p] = key[p] >> kDegreeBits;
              folded[p] = leaves[v];
              length[p] = roles.degree[v] - leaves[v];
-             if (p > 0 && key[p - 1] >> kDegreeBits == component) return;
-             components[component].first = p;
-             components[component].root = roles.root[v];
+             if (p > 0 && key[p - 1] >> kDegreeBits == all.component_of[p]) return;
+             all.component_at(p).first = p;
+             all.component_at(p).root = roles.root[v];
            });
 }
 
 void describe_components(Roles roles, Node hub_degree, Layout& layout) {
   for_each(layout.components.size(), [=, count = layout.components.size(), positions = layout.nodes,
                                       components = layout.components.data(),
-                                      all = layout.rows()] __device__(Count i) {
+                                      all = layout.view()] __device__(Count i) {
     ComponentRange& component = components[i];
     const Count* const offsets = all.of(component).offsets;
     const Node nodes = (i + 1 < count ? components[i + 1].first : positions) - component.first;
     const auto above = [&](Node degree) {
-      return last_at_most(nodes + 1, 0, [&](Node taken) {
-        return offsets[taken] - offsets[taken - 1] > degree ? 0U : 1U;
-      });
+      return count_leading(nodes, [&](Node v) { return offsets[v + 1] - offsets[v] > degree; });
     };
     component.nodes = component.sources = nodes;
     component.size = roles.size[component.root];
@@ -95,13 +91,10 @@ void fill_targets(const Union& graph, Layout& layout) {
   Buffer<uint2> places(graph.nodes);  // a node's position, in the layout and in its component
   places.fill_bytes(0xff);
   layout.order = Buffer<Node>(layout.nodes);
-  for_each(
-      layout.nodes,
-      [place = places.data(), origin = layout.origin.data(), components = layout.components.data(),
-       component_of = layout.component_of.data(), order = layout.order.data()] __device__(Count p) {
-        order[p] = p - components[component_of[p]].first;
-        place[origin[p]] = {static_cast<Node>(p), order[p]};
-      });
+  for_each(layout.nodes, [place = places.data(), all = layout.positions()] __device__(Count p) {
+    all.order[p] = p - all.component_at(p).first;
+    place[all.origin[p]] = {static_cast<Node>(p), all.order[p]};
+  });
   layout.targets = Buffer<Node>(2 * graph.edges.size());
   auto lengths = Buffer<Node>::zeros(layout.nodes);
   for_each_edge(graph,

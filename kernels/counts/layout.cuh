@@ -23,8 +23,7 @@ struct ComponentRange {
   Count arcs;
 };
 
-/// What a kernel sees of a Layout. Targets and sources count from the first node of their
-/// component.
+/// What a search sees of a Layout. Targets and sources count from their component's first node.
 struct LayoutView {
   const Count* offsets;
   const Node* targets;
@@ -34,6 +33,17 @@ struct LayoutView {
   __host__ __device__ LayoutView of(const ComponentRange& component) const {
     return {offsets + component.first, targets, leaves + component.first, order + component.first};
   }
+};
+
+/// What a kernel sees of where a Layout's nodes lie.
+struct Positions {
+  Node count;
+  ComponentRange* components;
+  Node* component_of;
+  Node* origin;
+  Node* order;
+
+  __device__ ComponentRange& component_at(Count p) const { return components[component_of[p]]; }
 };
 
 struct Layout {
@@ -46,7 +56,10 @@ struct Layout {
   Buffer<Node> leaves{};
   Buffer<Node> order{};
 
-  LayoutView rows() const { return {offsets.data(), targets.data(), leaves.data(), order.data()}; }
+  LayoutView view() const { return {offsets.data(), targets.data(), leaves.data(), order.data()}; }
+  Positions positions() const {
+    return {nodes, components.data(), component_of.data(), origin.data(), order.data()};
+  }
 };
 
 struct LayoutRule {

@@ -51,32 +51,15 @@ __device__ void pull_nodes(const Sweep& sweep, const GroupInLevel& group, Node f
   const Node v = first + threadIdx.x / kTeam;
   if (v >= end) return;
   const Arrivals* const arrivals = sweep.arrivals + group.mark(0);
-  unsigned gained = 0;
-  unsigned full = 0;
+  Arrivals nearby{};
   if (__popc(arrivals[v].full) < group.group.batches) {
     const Count last = group.offsets[v + 1];
 #pragma unroll 4
-    for (Count a = group.offsets[v] + threadIdx.x % kTeam; a < last; a += kTeam) {
-      const Arrivals other = arrivals[sweep.graph.targets[a]];
-      gained |= other.gained;
-      full |= other.full;
-    }
+    for (Count a = group.offsets[v] + threadIdx.x % kTeam; a < last; a += kTeam)
+      nearby = nearby | arrivals[sweep.graph.targets[a]];
   }
-  for (unsigned step = 1; step < min(kTeam, kWarp); step *= 2) {
-    gained |= __shfl_xor_sync(kAllLanes, gained, step);
-    full |= __shfl_xor_sync(kAllLanes, full, step);
-  }
-  if constexpr (kTeam == kBlock) {
-    __shared__ Arrivals partial[kWarps];
-    __syncthreads();
-    if (lane_index() == 0) partial[threadIdx.x / kWarp] = {gained, full};
-    __syncthreads();
-    for (const Arrivals& other : partial) {
-      gained |= other.gained;
-      full |= other.full;
-    }
-  }
-  if (threadIdx.x % kTeam == 0) sweep.nearby[group.mark(v)] = {gained, full};
+  nearby = team_or<kTeam>(nearby);
+  if (threadIdx.x % kTeam == 0) sweep.nearby[group.mark(v)] = nearby;
 }
 
 constexpr Node wide_tiles(const SourceBatch& batch) {
@@ -134,10 +117,7 @@ __device__ void push_tile(const Sweep& sweep, const GroupInLevel& group, Node ti
   for (Node a = threadIdx.x; a - lane_index() < arcs.total; a += kBlock) {
     Node joins = kNoNode;
     if (a < arcs.total) {
-      Node owner = 0;
-#pragma unroll
-      for (Node step = kBlock / 2; step != 0; step /= 2)
-        owner += arcs_before[owner + step] <= a ? step : 0;
+      const Node owner = last_at_most(kBlock, a, [&](Node i) { return arcs_before[i]; });
       const Node u = sweep.graph.targets[first_arcs[owner] + a];
       auto* const nearby = reinterpret_cast<unsigned long long*>(sweep.nearby + group.mark(u));
       if ((told[owner].gained & ~sweep.arrivals[group.mark(u)].full) != 0 &&
@@ -229,7 +209,7 @@ __device__ void list_tile(const Sweep& sweep, const GroupInLevel& group, Node ti
 
   const bool listed = (node.visited | node.completed) != 0;
   if (__syncthreads_or(listed) == 0) return;
-  const unsigned own_list = threadIdx.x / kWarp;
+  const unsigned own_list = warp_index();
   if (own_list < kLists) claims[own_list][lane] = 0;
   __syncthreads();
   const Count first_arc = listed ? group.offsets[v] : 0;
@@ -298,77 +278,60 @@ __global__ void make_lists(Sweep sweep) {
 
 // For Tiles::before, where tiles_of(first batch) is known on the host.
 template <class TilesOf>
-Buffer<Node> number_group_tiles(const SweepPlan& plan, TilesOf tiles_of) {
+Tiles group_tiles(const SweepPlan& plan, TilesOf tiles_of, Arena& memory) {
   std::vector<Node> before{0};
   for (const BatchGroup& group : plan.groups)
     before.push_back(before.back() + tiles_of(plan.batches[group.first_batch]));
-  return Buffer<Node>(before);
+  return {memory.copy(before), static_cast<Node>(plan.groups.size())};
+}
+
+Frontier whole_frontier(const SweepPlan& plan, Arena& memory) {
+  std::vector<Node> lengths;
+  for (const BatchGroup& group : plan.groups)
+    lengths.push_back(plan.batches[group.first_batch].nodes);
+  const auto tiles_of = [](const SourceBatch& batch) { return divide_up(batch.nodes, kBlock); };
+  return {memory.array<Node>(plan.marks), memory.copy(lengths), group_tiles(plan, tiles_of, memory),
+          memory.zeros<Count>(1)};
 }
 
 }  // namespace
 
-SweepLevels::FrontierMemory::FrontierMemory(const SweepPlan& plan, bool whole)
-    : nodes(plan.marks),
-      lengths(Buffer<Node>::zeros(plan.groups.size())),
-      tiles(plan.groups.size() + 1),
-      arcs(Buffer<Count>::zeros(1)) {
-  if (!whole) return;
-  std::vector<Node> all;
-  tiles = number_group_tiles(plan, [&](const SourceBatch& batch) {
-    return divide_up(all.emplace_back(batch.nodes), kBlock);
-  });
-  lengths.upload(all);
-}
-
-Frontier SweepLevels::FrontierMemory::view() const {
-  return {
-      nodes.data(), lengths.data(), {tiles.data(), static_cast<Node>(lengths.size())}, arcs.data()};
-}
-
 SweepLevels::SweepLevels(LayoutView graph, const SweepPlan& plan, const Limits& limits)
-    : batches_(plan.batches),
-      groups_(plan.groups),
-      pull_tiles_(number_group_tiles(plan, pull_tiles)),
-      ended_blocks_(Buffer<Node>::zeros(1)),
-      even_(plan, true),  // the sources may be anywhere
-      odd_(plan, false),
-      arrivals_(Buffer<Arrivals>::zeros(plan.marks)),
-      nearby_(Buffer<Arrivals>::zeros(plan.marks)),
-      row_states_(Buffer<RowState>::zeros(plan.marks)),
-      gained_(plan.rows / kWarp),
-      list_lengths_(plan.batches.size() * kLists),
-      list_tiles_(plan.batches.size() + 1),
-      spreading_blocks_(
-          filling_blocks(spread_arrivals, plan.groups.size() + plan.group_arcs / kBlock)),
-      listing_blocks_(filling_blocks(make_lists, plan.groups.size() + plan.marks / kBlock)),
+    : most_levels_(plan.marks),
+      spreading_blocks_(std::min(resident_blocks(spread_arrivals),
+                                 plan.groups.size() + plan.group_arcs / kBlock)),
+      listing_blocks_(
+          std::min(resident_blocks(make_lists), plan.groups.size() + plan.marks / kBlock)),
       // A frontier's arc may be followed once for each batch of its group.
       arcs_between_waits_(kArcsPerSecond * limits.launch_seconds *
                           static_cast<double>(multiprocessors() * plan.group_arcs) /
                           static_cast<double>(plan.batch_arcs)) {
-  // The large arrays share a block, which then serves all the shrinking steps of an attack.
-  const Count row_bytes = plan.rows * 2 * kLanes * sizeof(Bits);
-  by_row_ =
-      Buffer<std::byte>::scratch(row_bytes + plan.rows * (sizeof(Visit) + sizeof(Completion)));
-  auto* const visits = reinterpret_cast<Visit*>(by_row_.data() + row_bytes);
+  const Node groups = plan.groups.size();
+  const Node batches = plan.batches.size();
   const auto pushed = static_cast<Count>(limits.pulled_arcs * static_cast<double>(plan.group_arcs));
   sweep_ = {.graph = graph,
-            .batches = batches_.data(),
-            .groups = groups_.data(),
-            .pull_tiles = {pull_tiles_.data(), static_cast<Node>(groups_.size())},
+            .batches = memory_.copy(plan.batches),
+            .groups = memory_.copy(plan.groups),
+            .pull_tiles = group_tiles(plan, pull_tiles, memory_),
             .most_pushed_arcs = std::min<Count>(pushed, kMaxNodes),  // a tile counts them in a Node
-            .ended_blocks = ended_blocks_.data(),
-            .level = 0,
-            .last = odd_.view(),
-            .next = even_.view(),
-            .arrivals = arrivals_.data(),
-            .nearby = nearby_.data(),
-            .row_states = row_states_.data(),
-            .rows = reinterpret_cast<Bits*>(by_row_.data()),
-            .gained = gained_.data(),
-            .visits = visits,
-            .completions = reinterpret_cast<Completion*>(visits + plan.rows),
-            .list_lengths = list_lengths_.data(),
-            .list_tiles = {list_tiles_.data(), static_cast<Node>(batches_.size())}};
+            .ended_blocks = memory_.zeros<Node>(1),
+            .last = {.nodes = memory_.array<Node>(plan.marks),
+                     .lengths = memory_.zeros<Node>(groups),
+                     .tiles = {memory_.array<Node>(groups + 1), groups},
+                     .arcs = memory_.zeros<Count>(1)},
+            .next = whole_frontier(plan, memory_),  // the sources may be anywhere
+            .arrivals = memory_.zeros<Arrivals>(plan.marks),
+            .nearby = memory_.zeros<Arrivals>(plan.marks),
+            .row_states = memory_.zeros<RowState>(plan.marks),
+            .gained = memory_.array<unsigned>(plan.rows / kWarp),
+            .list_lengths = memory_.array<Node>(Count{batches} * kLists),
+            .list_tiles = {memory_.array<Node>(batches + 1), batches}};
+  // The large arrays share a block, which then serves all the shrinking steps of an attack. It may
+  // be far larger than they need, so nothing large must be allocated after it.
+  constexpr Count kRowBytes = 2 * kLanes * sizeof(Bits) + sizeof(Visit) + sizeof(Completion);
+  sweep_.rows = reinterpret_cast<Bits*>(memory_.array<std::byte>(plan.rows * kRowBytes, ~Count{0}));
+  sweep_.visits = reinterpret_cast<Visit*>(sweep_.rows + plan.rows * 2 * kLanes);
+  sweep_.completions = reinterpret_cast<Completion*>(sweep_.visits + plan.rows);
 }
 
 void SweepLevels::begin_level() {
@@ -381,9 +344,9 @@ void SweepLevels::begin_level() {
 // A level that has nothing to do costs less than asking would, so the waits are ever further apart,
 // as long as levels like the last add up to no more than one launch may take.
 Node SweepLevels::wait_for_levels() const {
-  const Count arcs = (sweep_.level % 2 == 0 ? even_ : odd_).arcs.read(0);
+  const Count arcs = read(sweep_.next.arcs);
   if (arcs == 0) return 0;
-  require_headway(sweep_.level <= even_.nodes.size());
+  require_headway(sweep_.level <= most_levels_);
   return static_cast<Node>(
       std::clamp(arcs_between_waits_ / static_cast<double>(arcs), 1.0, sweep_.level / 2.0));
 }

@@ -22,6 +22,9 @@ struct alignas(8) Arrivals {
 
   /// For atomics.
   __device__ unsigned long long word() const { return Count{full} << 32 | gained; }
+  __device__ Arrivals operator|(Arrivals other) const {
+    return {gained | other.gained, full | other.full};
+  }
 };
 
 /// The batches in which a node gained in the level before `level`.
@@ -95,7 +98,7 @@ struct Sweep {
   Count most_pushed_arcs;
   Node* ended_blocks;
 
-  Node level;
+  Node level = 0;
   Frontier last;
   Frontier next;
 
@@ -105,10 +108,10 @@ struct Sweep {
   RowState* row_states;
 
   // By row.
-  Bits* rows;
-  unsigned* gained;  ///< in a pulled level, a bit for each node that gained in the last
-  Visit* visits;     ///< a list starts at the number of the first node of its kind
-  Completion* completions;
+  Bits* rows = nullptr;
+  unsigned* gained;         ///< in a pulled level, a bit for each node that gained in the last
+  Visit* visits = nullptr;  ///< a list starts at the number of the first node of its kind
+  Completion* completions = nullptr;
 
   // By batch.
   Node* list_lengths;
@@ -140,41 +143,12 @@ class SweepLevels {
   Node wait_for_levels() const;
 
  private:
-  struct FrontierMemory {
-    explicit FrontierMemory(const SweepPlan& plan, bool whole);
-    Frontier view() const;
-
-    Buffer<Node> nodes;
-    Buffer<Node> lengths;
-    Buffer<Node> tiles;
-    Buffer<Count> arcs;
-  };
-
-  Buffer<SourceBatch> batches_;
-  Buffer<BatchGroup> groups_;
-  Buffer<Node> pull_tiles_;
-  Buffer<Node> ended_blocks_;
-  FrontierMemory even_;
-  FrontierMemory odd_;
-  Buffer<Arrivals> arrivals_;
-  Buffer<Arrivals> nearby_;
-  Buffer<RowState> row_states_;
-  Buffer<unsigned> gained_;
-  Buffer<Node> list_lengths_;
-  Buffer<Node> list_tiles_;
-  Buffer<std::byte> by_row_;
+  Arena memory_;
   Sweep sweep_{};
+  Count most_levels_;
   unsigned spreading_blocks_;
   unsigned listing_blocks_;
   double arcs_between_waits_;
 };
-
-/// As many blocks of a kernel as the device holds at once, or as can be of use.
-template <class Kernel>
-unsigned filling_blocks(Kernel kernel, Count useful) {
-  int each = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, kBlock, 0));
-  return std::min(each * multiprocessors(), useful);
-}
 
 }  // namespace netfray::gpu

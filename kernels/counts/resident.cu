@@ -66,13 +66,13 @@ struct ResidentPairTally {
   const Node* leaves;  // null if the component has none
   PairCounts counts{};
 
-  __device__ ResidentPairTally(Shared& memory, LayoutView rows, const ComponentRange& component,
+  __device__ ResidentPairTally(Shared& memory, LayoutView graph, const ComponentRange& component,
                                Node first_source, Node sources, SearchSums results)
       : shared(memory),
         pairs(results.pairs + component.slot),
-        leaves(component.size > component.nodes ? rows.leaves : nullptr) {
+        leaves(component.size > component.nodes ? graph.leaves : nullptr) {
     if (leaves != nullptr && threadIdx.x < sources)
-      shared.record(threadIdx.x, leaves[rows.order[first_source + threadIdx.x]]);
+      shared.record(threadIdx.x, leaves[graph.order[first_source + threadIdx.x]]);
   }
   __device__ void add(Node v, Bits arrived) {
     counts.add(arrived, leaves != nullptr ? leaves[v] : 0, shared, 0);
@@ -89,7 +89,7 @@ struct ResidentSourceTally {
   Shared& shared;
   SourceSums* own;
 
-  __device__ ResidentSourceTally(Shared& memory, LayoutView /*rows*/,
+  __device__ ResidentSourceTally(Shared& memory, LayoutView /*graph*/,
                                  const ComponentRange& component, Node first_source, Node sources,
                                  SearchSums results)
       : shared(memory),
@@ -116,7 +116,6 @@ __device__ Node run_levels(const ComponentRange& component, const Offset* offset
                            Tally& tally) {
   const Node nodes = component.nodes;
   const Node wide = component.wide;
-  const unsigned warp = threadIdx.x / kWarp;
   const unsigned warps = blockDim.x / kWarp;
   Bits* next = now + nodes;
   bool gained = false;
@@ -142,9 +141,7 @@ __device__ Node run_levels(const ComponentRange& component, const Offset* offset
   Node level = 2;
   for (; __syncthreads_or(gained) != 0; ++level) {
     gained = false;
-    Bits* const older = now;
-    now = next;
-    next = older;
+    next = std::exchange(now, next);
     const auto gather = [&](Node v, Bits row, unsigned first, unsigned stride) {
       const Target* const target = targets + offsets[v];
       const auto degree = static_cast<unsigned>(offsets[v + 1] - offsets[v]);
@@ -153,9 +150,9 @@ __device__ Node run_levels(const ComponentRange& component, const Offset* offset
       return row;
     };
     // The last warps take the wide nodes, since the first get the longest of the other rows.
-    for (Node v = warps - 1 - warp; v < wide; v += warps) {
+    for (Node v = warps - 1 - warp_index(); v < wide; v += warps) {
       const Bits row = now[v];
-      const Bits after = all_set(row) ? row : warp_or(gather(v, row, lane_index(), kWarp), 1);
+      const Bits after = all_set(row) ? row : team_or<kWarp>(gather(v, row, lane_index(), kWarp));
       if (lane_index() == 0) settle(v, row, after);
     }
     for (Node v = wide + threadIdx.x; v < nodes; v += blockDim.x) {
@@ -179,9 +176,9 @@ __global__ void __launch_bounds__(kMostThreads)
   if (taken == nullptr) return;
   const ResidentBatch batch = *taken;
   const ComponentRange component = ranges[batch.range].component;
-  const LayoutView rows = all.of(component);
+  const LayoutView graph = all.of(component);
   const Node sources = min(ranges[batch.range].end - batch.first_source, kBits);
-  const Node* const source = rows.order + batch.first_source;
+  const Node* const source = graph.order + batch.first_source;
 
   for (unsigned i = threadIdx.x; i < sizeof(shared) / sizeof(unsigned); i += blockDim.x)
     reinterpret_cast<unsigned*>(&shared)[i] = 0;
@@ -191,20 +188,20 @@ __global__ void __launch_bounds__(kMostThreads)
   Short* const targets = offsets + component.nodes + 1;
   const bool staged = can_stage(component, room);
   if (staged) {
-    const Count first = rows.offsets[0];
+    const Count first = graph.offsets[0];
     const auto arcs = static_cast<unsigned>(component.arcs);
 #pragma unroll 4
     for (Node v = threadIdx.x; v <= component.nodes; v += blockDim.x)
-      offsets[v] = rows.offsets[v] - first;
+      offsets[v] = graph.offsets[v] - first;
 #pragma unroll 8
-    for (unsigned a = threadIdx.x; a < arcs; a += blockDim.x) targets[a] = rows.targets[first + a];
+    for (unsigned a = threadIdx.x; a < arcs; a += blockDim.x) targets[a] = graph.targets[first + a];
   }
   __syncthreads();
 
-  Tally tally(shared, rows, component, batch.first_source, sources, results);
+  Tally tally(shared, graph, component, batch.first_source, sources, results);
   const Node levels =
       staged ? run_levels(component, offsets, targets, source, sources, memory, tally)
-             : run_levels(component, rows.offsets, rows.targets, source, sources, memory, tally);
+             : run_levels(component, graph.offsets, graph.targets, source, sources, memory, tally);
   if (threadIdx.x == 0) atomic_add(queue.work, levels * level_work(component));
 }
 
@@ -220,7 +217,7 @@ bool can_reside(const ComponentRange& component, Count room, const Limits& limit
          most_batch_work(component) <= kSharedArcsPerSecond * limits.launch_seconds;
 }
 
-void search_resident(LayoutView rows, std::span<const SourceRange> ranges, SearchSums results,
+void search_resident(LayoutView graph, std::span<const SourceRange> ranges, SearchSums results,
                      const CountContext& context) {
   if (ranges.empty()) return;
   const Count room = resident_room(context.limits);
@@ -261,10 +258,10 @@ void search_resident(LayoutView rows, std::span<const SourceRange> ranges, Searc
       counters.fill_bytes(0);
       const BatchQueue queue{batches.data() + done, counters.data(), counters.data() + 1,
                              static_cast<Count>(launch_work)};
-      launch(kernel, {dim3(batches.size() - done), threads, each.bytes}, rows, device_ranges.data(),
-             queue, room, results);
+      launch(kernel, {dim3(batches.size() - done), threads, each.bytes}, graph,
+             device_ranges.data(), queue, room, results);
       if (each.most_work <= launch_work) break;  // all were taken, with no need to wait and ask
-      const Count taken = counters.read(0);
+      const Count taken = read(counters.data());
       require_headway(taken > 0);
       done += taken;
     }

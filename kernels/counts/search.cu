@@ -5,13 +5,11 @@ namespace netfray::gpu {
 namespace {
 
 // A thread owns one source of a tiny component, whose sets of nodes are single words.
-__global__ void search_words(Node positions, const ComponentRange* components,
-                             const Node* component_of, const Node* order, const Count* neighbours,
-                             SearchSums results) {
+__global__ void search_words(Positions all, const Count* neighbours, SearchSums results) {
   const Count p = thread_index();
-  const ComponentRange component = p < positions ? components[component_of[p]] : ComponentRange{};
+  const ComponentRange component = p < all.count ? all.component_at(p) : ComponentRange{};
   const bool is_source = component.size <= kTinyNodes && p - component.first < component.sources;
-  Count frontier = is_source ? Count{1} << order[p] : 0;
+  Count frontier = is_source ? Count{1} << all.order[p] : 0;
   Count seen = frontier;
   SourceSums sums;
   for (Node level = 1; __any_sync(kAllLanes, frontier != 0) != 0; ++level) {
@@ -32,11 +30,10 @@ __global__ void search_words(Node positions, const ComponentRange* components,
 
 // The pairs that a node's leaves make with it and with each other.
 void add_leaf_pairs(const Layout& layout, Count* pairs) {
-  for_each_in_warps(layout.nodes, [=, positions = layout.nodes, folded = layout.leaves.data(),
-                                   components = layout.components.data(),
-                                   component_of = layout.component_of.data()] __device__(Count p) {
-    const Count leaves = p < positions ? folded[p] : 0;
-    const Node slot = leaves != 0 ? components[component_of[p]].slot : 0;
+  for_each_in_warps(layout.nodes, [=, all = layout.positions(),
+                                   folded = layout.leaves.data()] __device__(Count p) {
+    const Count leaves = p < all.count ? folded[p] : 0;
+    const Node slot = leaves != 0 ? all.component_at(p).slot : 0;
     warp_add_each(pairs + 1, slot, 2 * leaves);
     warp_add_each(pairs + 2, slot, leaves * (leaves - 1));
   });
@@ -56,17 +53,15 @@ SourceRange share_of(const ComponentRange& component, Share share) {
 
 void search_tiny(const Layout& layout, SearchSums results) {
   const Buffer<Count> neighbours(layout.nodes);
-  for_each(layout.nodes, [rows = layout.rows(), components = layout.components.data(),
-                          component_of = layout.component_of.data(),
+  for_each(layout.nodes, [graph = layout.view(), all = layout.positions(),
                           words = neighbours.data()] __device__(Count p) {
-    if (components[component_of[p]].size > kTinyNodes) return;
+    if (all.component_at(p).size > kTinyNodes) return;
     Count word = 0;
-    for (Count a = rows.offsets[p]; a < rows.offsets[p + 1]; ++a)
-      word |= Count{1} << rows.targets[a];
+    for (Count a = graph.offsets[p]; a < graph.offsets[p + 1]; ++a)
+      word |= Count{1} << graph.targets[a];
     words[p] = word;
   });
-  launch(search_words, {dim3(divide_up(layout.nodes, kBlock))}, layout.nodes,
-         layout.components.data(), layout.component_of.data(), layout.order.data(),
+  launch(search_words, {dim3(divide_up(layout.nodes, kBlock))}, layout.positions(),
          neighbours.data(), results);
 }
 
@@ -91,8 +86,8 @@ void search(Layout& layout, SearchSums results, const CountContext& context) {
     (can_reside(component, room, context.limits) ? resident : swept).push_back(range);
   }
   order_by_landmarks(layout, ordered, context);
-  search_sweeping(layout.rows(), swept, results, context);
-  search_resident(layout.rows(), resident, results, context);
+  search_sweeping(layout.view(), swept, results, context);
+  search_resident(layout.view(), resident, results, context);
 }
 
 }  // namespace netfray::gpu

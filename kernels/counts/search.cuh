@@ -27,13 +27,13 @@ struct SourceRange {
 Count resident_room(const Limits& limits);
 /// Whether a block has the room for a batch of this component, and the time however deep it is.
 bool can_reside(const ComponentRange& component, Count room, const Limits& limits);
-void search_resident(LayoutView rows, std::span<const SourceRange> ranges, SearchSums results,
+void search_resident(LayoutView graph, std::span<const SourceRange> ranges, SearchSums results,
                      const CountContext& context);
 
 /// The device memory that a sweep needs for each node of each batch, at most.
 inline constexpr Count kSweepBytes = 321;
 inline constexpr Node kSweepSources = 1024;
-void search_sweeping(LayoutView rows, std::span<const SourceRange> ranges, SearchSums results,
+void search_sweeping(LayoutView graph, std::span<const SourceRange> ranges, SearchSums results,
                      const CountContext& context);
 
 /// Puts together, in each component, the sources that reach other nodes at about the same time.

@@ -2,8 +2,8 @@
 
 // A subset of indices that knows each member's rank, in three bits an index.
 
-#include "kernels/counts/warp.cuh"
 #include "kernels/primitives.cuh"
+#include "kernels/warp.cuh"
 
 namespace netfray::gpu {
 
@@ -24,7 +24,7 @@ struct Selection {
   Buffer<Count> before;
 
   Ranks ranks() const { return {bits.data(), before.data()}; }
-  Count read_size() const { return before.read(before.size() - 1); }
+  Count read_size() const { return read(before.data() + before.size() - 1); }
   void read_size_later(Count& size) const { before.download_later({&size, 1}, before.size() - 1); }
 };
 

@@ -1,4 +1,3 @@
-#include <bit>
 
 #include "kernels/counts/steps.cuh"
 #include "kernels/primitives.cuh"
@@ -35,8 +34,7 @@ void turn_by_degree(DeviceJobs& loaded) {
     if (degree[edge.v] < degree[edge.u]) edge = {edge.v, edge.u};
     arc[e] = Count{edge.u} << bits | (edge.v - members.all[graph].first_node);
   });
-  if (loaded.edge_lives.size() == 0) sort(arcs, 2 * bits);
-  if (loaded.edge_lives.size() != 0) sort(arcs, loaded.edge_lives, 2 * bits);
+  sort(arcs, loaded.edge_lives, 2 * bits);
   loaded.turned = {Buffer<Count>(graphs.nodes + 1), Buffer<Node>(graphs.edges)};
   fill_rows(arcs, bits, 0, graphs.nodes, 0, loaded.turned);
   for (std::size_t j = 0; j < loaded.jobs.size(); ++j) {
@@ -107,6 +105,7 @@ Chunk cut_chunk(std::vector<View> views) {
                  Buffer<Node>::zeros(nodes)};
   chunk.device_totals = Buffer<ViewTotals>::zeros(chunk.views.size());
   chunk.totals.resize(chunk.views.size());
+  chunk.counts.resize(chunk.views.size());
   mark_nodes(chunk);
   copy_edges(chunk);
   return chunk;

@@ -54,6 +54,7 @@ struct Chunk {
   Union graph{};           ///< its edges ascend, and point as in the jobs' rows
   Buffer<ViewTotals> device_totals{};
   std::vector<ViewTotals> totals{};
+  std::vector<StepCounts> counts{};
 };
 
 Chunk cut_chunk(std::vector<View> views);
@@ -62,6 +63,35 @@ Chunk cut_chunk(std::vector<View> views);
 inline std::size_t view_index(const Chunk& chunk, Node node) {
   return std::ranges::upper_bound(chunk.views, node, {}, &View::first_node) - chunk.views.begin() -
          1;
+}
+
+// The stages that fill in a chunk's counts.
+
+/// By node; what was not requested is empty.
+struct Triangles {
+  Buffer<Count> count{};
+  Buffer<Wide> closeness{};  ///< inside the neighbourhood
+};
+
+/// The edges must ascend, and point so that they make no cycle. Closes the gaps of absent ones.
+Triangles find_triangles(Union& graph, bool neighbourhoods, const CountContext& context);
+
+void measure_degrees(Chunk& chunk, const Triangles& triangles);
+
+/// The totals of components and, if requested, distances. Frees the chunk's edges to make room for
+/// the search.
+void measure_paths(Chunk& chunk, const Request& request, const CountContext& context);
+
+/// Sets one field of the counts of each node of each view.
+template <class T>
+void store_per_node(Chunk& chunk, T NodeCounts::* field, const Buffer<T>& values) {
+  const std::vector<T> host = values.to_host();
+  for (std::size_t i = 0; i < chunk.counts.size(); ++i) {
+    const View& view = chunk.views[i];
+    chunk.counts[i].per_node.resize(view.graph.nodes);
+    for (Node v = 0; v < view.graph.nodes; ++v)
+      chunk.counts[i].per_node[v].*field = host[view.first_node + v];
+  }
 }
 
 }  // namespace netfray::gpu

@@ -59,14 +59,14 @@ struct SourceTally : IdleTally {
 
 }  // namespace
 
-void search_sweeping(LayoutView rows, std::span<const SourceRange> ranges, SearchSums results,
+void search_sweeping(LayoutView graph, std::span<const SourceRange> ranges, SearchSums results,
                      const CountContext& context) {
   for (const SweepPlan& plan : plan_sweeps(ranges, context.limits)) {
     if (results.pairs != nullptr) {
       const auto source_leaves = Buffer<SourceLeaves<kLanes>>::zeros(plan.batches.size());
-      run_sweep(rows, plan, PairTally{{}, results.pairs, source_leaves.data()}, context);
+      run_sweep(graph, plan, PairTally{{}, results.pairs, source_leaves.data()}, context);
     } else {
-      run_sweep(rows, plan, SourceTally{{}, results.sums}, context);
+      run_sweep(graph, plan, SourceTally{{}, results.sums}, context);
     }
     context.searched(plan.pairs);
   }

@@ -81,12 +81,14 @@ struct BatchInLevel {
   }
 };
 
-// ORs in the rows of the neighbours that gained. Each thread of the team looks at one neighbour at
+// ORs the rows of the neighbours that gained. Each thread of the team looks at one neighbour at
 // a time.
 template <unsigned kTeam>
-__device__ Bits gather(const BatchInLevel& level, const Node* targets, Node degree, Bits row) {
+__device__ Bits gather(const BatchInLevel& level, Visit entry) {
   constexpr unsigned kInFlight = 4;
-  const auto target = [&](Node k) { return k < degree ? __ldg(targets + k) : kNoNode; };
+  const Node* const targets = level.targets + entry.first_arc;
+  const auto target = [&](Node k) { return k < entry.degree ? __ldg(targets + k) : kNoNode; };
+  Bits row{};
   Node k = threadIdx.x % kTeam;
   for (Node following = target(k); __any_sync(kAllLanes, following != kNoNode) != 0;) {
     Node u = following;
@@ -109,28 +111,13 @@ __device__ Bits gather(const BatchInLevel& level, const Node* targets, Node degr
   return row;
 }
 
-// Leaves in every thread its part of the OR over the team.
-template <unsigned kTeam>
-__device__ Bits team_or(Bits row) {
-  if constexpr (kTeam >= kWarp) row = warp_or(row, kLanes);
-  if constexpr (kTeam == kBlock) {
-    __shared__ Bits partial[kWarps][kLanes];
-    __syncthreads();
-    if (lane_index() < kLanes) partial[threadIdx.x / kWarp][lane_index()] = row;
-    __syncthreads();
-    for (const auto& warp : partial) row = row | warp[threadIdx.x % kLanes];
-  }
-  return row;
-}
-
 // A team owns a node. One with none to visit idles along with its warp, on a node of degree 0.
 template <unsigned kTeam, class Tally>
 __device__ void visit(const BatchInLevel& level, Visit entry, Tally& tally) {
   const Node v = entry.node;
   const Bits before = level.before(v, static_cast<Latest>(entry.latest));
   const Node leaves = __ldg(level.leaves + v);
-  const Bits after = before | team_or<kTeam>(gather<kTeam>(level, level.targets + entry.first_arc,
-                                                           entry.degree, {}));
+  const Bits after = before | team_or<kTeam, kLanes>(gather<kTeam>(level, entry));
 
   const Bits arrived = after & ~before;
   const unsigned row_lanes = bits_below(kLanes) << (lane_index() / kLanes * kLanes);
@@ -188,7 +175,7 @@ __device__ void complete_list(const BatchInLevel& level, const Completion* list,
                               Tally& tally) {
   constexpr unsigned kInFlight = kCompletionsInFlight;
   constexpr unsigned kTeams = kWarp / kLanes;
-  for (Node first = range.begin + threadIdx.x / kWarp * kTeams * kInFlight + lane_index() / kLanes;
+  for (Node first = range.begin + warp_index() * kTeams * kInFlight + lane_index() / kLanes;
        first < range.end; first += kWarps * kTeams * kInFlight) {
     Completion entries[kInFlight];
     Bits before[kInFlight];
@@ -264,7 +251,7 @@ template <class Tally>
 void run_sweep(LayoutView graph, const SweepPlan& plan, Tally tally, const CountContext& context) {
   constexpr Node kFirstLevels = 8;
   SweepLevels levels(graph, plan, context.limits);
-  const unsigned blocks = filling_blocks(advance<Tally>, plan.rows * kLanes / kBlock);
+  const unsigned blocks = std::min(resident_blocks(advance<Tally>), plan.rows * kLanes / kBlock);
   launch(seed_sources<Tally>, {dim3(plan.batches.size())}, levels.sweep(), tally);
   for (Node ahead = kFirstLevels; ahead != 0; ahead = levels.wait_for_levels()) {
     for (; ahead != 0; --ahead) {

@@ -3,11 +3,11 @@
 // Many lists, whose lengths only the device knows, shared among the blocks of one launch. Each list
 // is cut into tiles, and the tiles of all lists are numbered in one sequence.
 
-#include "kernels/counts/warp.cuh"
+#include <cub/block/block_scan.cuh>
+
+#include "kernels/warp.cuh"
 
 namespace netfray::gpu {
-
-inline constexpr unsigned kWarps = kBlock / kWarp;
 
 struct BlockSum {
   Node before;  ///< of the terms of the lower threads
@@ -16,22 +16,11 @@ struct BlockSum {
 
 /// For a whole block.
 __device__ inline BlockSum block_sum(Node term) {
-  __shared__ Node warp_totals[kWarps];
-  Node through = term;
-#pragma unroll
-  for (unsigned step = 1; step < kWarp; step *= 2) {
-    const Node lower = __shfl_up_sync(kAllLanes, through, step);
-    through += lane_index() >= step ? lower : 0;
-  }
-  __syncthreads();
-  if (lane_index() == kWarp - 1) warp_totals[threadIdx.x / kWarp] = through;
-  __syncthreads();
-  BlockSum sum{through - term, 0};
-#pragma unroll
-  for (unsigned warp = 0; warp < kWarps; ++warp) {
-    sum.before += warp < threadIdx.x / kWarp ? warp_totals[warp] : 0;
-    sum.total += warp_totals[warp];
-  }
+  using Scan = cub::BlockScan<Node, kBlock, cub::BLOCK_SCAN_WARP_SCANS>;
+  __shared__ Scan::TempStorage storage;
+  __syncthreads();  // the last call may still be reading it
+  BlockSum sum{};
+  Scan(storage).ExclusiveSum(term, sum.before, sum.total);
   return sum;
 }
 

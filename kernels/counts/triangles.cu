@@ -3,9 +3,9 @@
 // Edge e has two ends: 2e stands for its head as a neighbour of its tail, and 2e + 1 for the
 // reverse. The ends that lie in a triangle are the nodes of the neighbourhoods.
 
-#include "kernels/counts/measures.cuh"
 #include "kernels/counts/search.cuh"
 #include "kernels/counts/selection.cuh"
+#include "kernels/counts/steps.cuh"
 
 namespace netfray::gpu {
 namespace {
@@ -88,7 +88,7 @@ Centres take_centres(const Buffer<Count>& before, Node begin, Count budget) {
     const Node count = max(last_at_most(left, sum[0] + budget, [&](Node k) { return sum[k]; }), 1U);
     *centres = {begin, begin + count, sum[count] - sum[0]};
   });
-  return taken.read(0);
+  return read(taken.data());
 }
 
 // Adds to each centre the closeness inside its neighbourhood.
@@ -128,7 +128,7 @@ Buffer<Wide> neighbourhood_closeness(Oriented graph, const Buffer<Count>& triang
     sum[v] = v < nodes ? count[v] : 0;
   });
   exclusive_scan(before);
-  const Count total = before.read(nodes);
+  const Count total = read(before.data() + nodes);
   const Count budget =
       std::min(context.limits.neighbourhood_edges, usable_memory() / 2 / kBytesPerInnerEdge);
   const CountContext whole{context.workers, context.limits};  // every share has all of this

@@ -1,20 +1,8 @@
 #include "kernels/counts/union.cuh"
 #include "kernels/disjoint_sets.cuh"
+#include "kernels/primitives.cuh"
 
 namespace netfray::gpu {
-namespace {
-
-// A thread owns a node. Lanes with one root add to its size together.
-__global__ void name_components(Node nodes, Node* parent, Node* root, Node* size) {
-  const Count v = thread_index();
-  const Node top = v < nodes ? find_root(parent, v) : kNoNode;
-  const unsigned peers = __match_any_sync(kAllLanes, top);
-  if (v >= nodes) return;
-  root[v] = top;
-  if (lane_index() == lowest_bit(peers)) atomicAdd(size + top, __popc(peers));
-}
-
-}  // namespace
 
 Buffer<Node> count_degrees(const Union& graph) {
   auto degrees = Buffer<Node>::zeros(graph.nodes);
@@ -25,14 +13,26 @@ Buffer<Node> count_degrees(const Union& graph) {
   return degrees;
 }
 
-ComponentLabels find_components(const Union& graph) {
-  const Buffer<Node> parents(graph.nodes);
-  for_each(graph.nodes, [parent = parents.data()] __device__(Count v) { parent[v] = v; });
+Buffer<Node> joined_sets(const Union& graph) {
+  Buffer<Node> parents = indices(graph.nodes);
   for_each_edge(graph,
                 [parent = parents.data()] __device__(Node u, Node v) { join_sets(parent, u, v); });
-  Components found{Buffer<Node>(graph.nodes), Buffer<Node>::zeros(graph.nodes)};
-  launch(name_components, {dim3(divide_up(graph.nodes, kBlock))}, graph.nodes, parents.data(),
-         found.root.data(), found.size.data());
+  return parents;
+}
+
+ComponentLabels find_components(const Union& graph) {
+  const Buffer<Node> parents = joined_sets(graph);
+  ComponentLabels found{Buffer<Node>(graph.nodes), Buffer<Node>::zeros(graph.nodes)};
+  // A thread owns a node. Lanes with one root add to its size together.
+  for_each_in_warps(graph.nodes,
+                    [nodes = graph.nodes, parent = parents.data(), root = found.root.data(),
+                     size = found.size.data()] __device__(Count v) {
+                      const Node top = v < nodes ? find_root(parent, v) : kNoNode;
+                      const unsigned peers = __match_any_sync(kAllLanes, top);
+                      if (v >= nodes) return;
+                      root[v] = top;
+                      if (lane_index() == lowest_bit(peers)) atomicAdd(size + top, __popc(peers));
+                    });
   return found;
 }
 

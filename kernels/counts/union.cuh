@@ -3,8 +3,8 @@
 // Many small graphs side by side make one large one, so that a launch covers them all. The steps of
 // sequences are measured that way, and so are the neighbourhoods of their nodes.
 
-#include "kernels/counts.hpp"
-#include "kernels/counts/warp.cuh"
+#include "kernels/gpu.hpp"
+#include "kernels/warp.cuh"
 
 namespace netfray::gpu {
 
@@ -26,6 +26,9 @@ void for_each_edge(const Union& graph, Body body) {
 }
 
 Buffer<Node> count_degrees(const Union& graph);
+
+/// Parents in which find_root() gives the smallest node of each component.
+Buffer<Node> joined_sets(const Union& graph);
 
 struct ComponentLabels {
   Buffer<Node> root;  ///< the smallest node of each node's component

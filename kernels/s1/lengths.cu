@@ -1,8 +1,6 @@
 #include <numeric>
 
 #include "kernels/graphs.cuh"
-#include "kernels/s1/joined.cuh"
-#include "kernels/s1/sampling.hpp"
 
 namespace netfray::gpu {
 
@@ -20,9 +18,9 @@ std::vector<std::vector<Count>> links_by_length(int device, std::span<const Leng
                           start = starts.all.data(), first = first_band.data(),
                           count = counts.data()] __device__(Node graph, Count, Edge edge) {
       const double length = s1::length(angle[edge.u], angle[edge.v], members.all[graph].csr.nodes);
-      Count band = first[graph];
-      for (Count left = first[graph + 1] - band; left > 1; left -= left / 2)
-        band += start[band + left / 2] <= length ? left / 2 : 0;
+      const auto is_passed = [&](Count i) { return start[first[graph] + i + 1] <= length; };
+      const Count band =
+          first[graph] + count_leading(first[graph + 1] - first[graph] - 1, is_passed);
       const unsigned peers = __match_any_sync(__activemask(), band);
       if (lane_index() == lowest_bit(peers)) atomic_add(count + band, __popc(peers));
     });

@@ -4,8 +4,6 @@
 
 #include "kernels/graphs.cuh"
 #include "kernels/primitives.cuh"
-#include "kernels/s1/joined.cuh"
-#include "kernels/s1/sampling.hpp"
 
 namespace netfray::gpu {
 namespace {
@@ -49,7 +47,7 @@ CsrArrays collect(Node nodes, Count expected, Count most_keys,
     Buffer<Count> keys(capacity);
     const auto counter = Buffer<Count>::zeros(1);
     sample({keys.data(), capacity, counter.data(), first, last, node_bits});
-    const Count found = counter.read(0);
+    const Count found = read(counter.data());
     if (last - first == nodes) arrays.heads = Buffer<Node>(found);
     if (delivered + found > arrays.heads.size()) throw GpuFault("two samplings of S1 differ");
     if (found > capacity) {
@@ -58,7 +56,8 @@ CsrArrays collect(Node nodes, Count expected, Count most_keys,
       continue;
     }
     keys.shrink(found);
-    sort(keys, 2 * node_bits);
+    Buffer<Node> no_values;
+    sort(keys, no_values, 2 * node_bits);
     fill_rows(keys, node_bits, first, last, delivered, arrays);
     delivered += found;
     if (found < capacity / 2) width = std::min<Count>(Count{2} * width, nodes);

@@ -1,11 +1,8 @@
-#include <algorithm>
 #include <bit>
-#include <span>
-#include <vector>
 
 #include "compute/invariants.hpp"
+#include "kernels/gpu.hpp"
 #include "kernels/pace.cuh"
-#include "kernels/weighted/closeness.hpp"
 #include "kernels/weighted/search.cuh"
 
 namespace netfray::gpu {
@@ -78,7 +75,7 @@ unsigned threads_per_block(Count batches, Count slots, bool sweeps) {
 }
 
 std::vector<double> search(const Workers& workers, const weighted::Arcs& rows, Groups groups,
-                           std::span<const SourceRun> batches, std::span<const double> masses,
+                           std::span<const SourceRun> batches, const std::vector<double>& masses,
                            weighted::Decay decay, double launch_seconds) {
   if (batches.empty()) return std::vector<double>(masses.size());
   const auto slots_of = [&](SourceRun batch) -> Count {
@@ -92,19 +89,14 @@ std::vector<double> search(const Workers& workers, const weighted::Arcs& rows, G
   }
 
   workers.throw_if_stopped();
-  const Buffer<Count> offsets(rows.offsets);
-  const Buffer<Node> targets(rows.targets);
-  const Buffer<double> lengths(rows.lengths);
-  const Buffer<double> device_masses(masses);
+  Arena memory;
+  const SearchedGraph graph{memory.copy(rows.offsets), memory.copy(rows.targets),
+                            memory.copy(rows.lengths), rows.nodes(), nullptr};
   const auto sums = Buffer<double>::zeros(masses.size());
-  const Problem problem{{offsets.data(), targets.data(), lengths.data(), rows.nodes(), nullptr},
-                        groups,
-                        device_masses.data(),
-                        decay,
-                        sums.data()};
+  const Problem problem{graph, groups, memory.copy(masses), decay, sums.data()};
   const Count slots = slots_per_launch(wanted, largest);
-  const Buffer<double> doubles(slots * BlockSearch::kDoubles);
-  const Buffer<Node> words(slots * BlockSearch::kWords);
+  auto* const doubles = memory.array<double>(slots * BlockSearch::kDoubles);
+  auto* const words = memory.array<Node>(slots * BlockSearch::kWords);
   const bool sweeps = BlockSearch::suits_sweeps(rows.nodes(), rows.targets.size());
   while (!batches.empty()) {
     std::vector<Task> tasks;
@@ -116,11 +108,12 @@ std::vector<double> search(const Workers& workers, const weighted::Arcs& rows, G
     const Buffer<Task> device_tasks(tasks);
     const auto headway = Buffer<Headway>::zeros(1);
     Headway seen;
-    for (Count left = tasks.size(); left > 0; left = seen.update(headway.read(0), tasks.size())) {
+    for (Count left = tasks.size(); left > 0;
+         left = seen.update(read(headway.data()), tasks.size())) {
       workers.throw_if_stopped();
       const auto turns = static_cast<double>(divide_up(left, multiprocessors()));
       launch(search_batches, {dim3(tasks.size()), threads_per_block(tasks.size(), used, sweeps)},
-             problem, device_tasks.data(), doubles.data(), words.data(),
+             problem, device_tasks.data(), doubles, words,
              static_cast<Count>(kArcsPerSecond * launch_seconds / turns), headway.data());
     }
   }

@@ -8,7 +8,7 @@
 #include <limits>
 
 #include "compute/weighted.hpp"
-#include "kernels/runtime.cuh"
+#include "kernels/warp.cuh"
 
 namespace netfray::gpu {
 
@@ -60,16 +60,16 @@ class BlockSearch {
 
   /// The first warp adds up the shares, in the members' order. Spoils the distances.
   __device__ void add_shares(const double* masses, weighted::Decay decay, double* sums) {
-    for (Node i = warp(); i < batch_.nodes; i += warps()) {
+    for (Node i = warp_index(); i < batch_.nodes; i += warps()) {
       double& value = distance(graph_.member(i));
       value = value < kFar ? share(masses[i], value, decay) : 0;
     }
     __syncthreads();
-    if (warp() != 0 || batch_.first_source + lane() >= batch_.nodes) return;
+    if (warp_index() != 0 || batch_.first_source + lane_index() >= batch_.nodes) return;
     double sum = 0;
 #pragma unroll 8
     for (Node i = 0; i < batch_.nodes; ++i) sum += distance(graph_.member(i));
-    sums[batch_.source(lane())] = sum;
+    sums[batch_.source(lane_index())] = sum;
   }
 
  private:
@@ -82,22 +82,20 @@ class BlockSearch {
   static constexpr Node kMaxSweeps = 32;
   static constexpr Count kUnroll = 8;
 
-  __device__ static unsigned lane() { return threadIdx.x % kWarp; }
-  __device__ static unsigned warp() { return threadIdx.x / kWarp; }
   __device__ static unsigned warps() { return blockDim.x / kWarp; }
 
   __device__ Node source(unsigned which) const { return graph_.member(batch_.source(which)); }
-  __device__ double& distance(Node v, unsigned which = lane()) const {
+  __device__ double& distance(Node v, unsigned which = lane_index()) const {
     return distances_[Count{v} * kWarp + which];
   }
 
   __device__ void reset() {
     if (graph_.members != nullptr) {
-      for (Node v = warp(); v < graph_.nodes; v += warps()) distance(v) = kOutside;
+      for (Node v = warp_index(); v < graph_.nodes; v += warps()) distance(v) = kOutside;
       __syncthreads();
     }
-    const Node own = batch_.source(lane());
-    for (Node i = warp(); i < batch_.nodes; i += warps()) {
+    const Node own = batch_.source(lane_index());
+    for (Node i = warp_index(); i < batch_.nodes; i += warps()) {
       distance(graph_.member(i)) = i == own ? 0 : kFar;
     }
     __syncthreads();
@@ -108,9 +106,9 @@ class BlockSearch {
 
   __device__ SearchState start_sweeps() {
     reset();
-    for (unsigned which = warp(); which < kWarp; which += warps()) {
+    for (unsigned which = warp_index(); which < kWarp; which += warps()) {
       const Count* row = graph_.offsets + source(which);
-      for (Count arc = row[0] + lane(); arc < row[1]; arc += kWarp) {
+      for (Count arc = row[0] + lane_index(); arc < row[1]; arc += kWarp) {
         double& direct = distance(graph_.targets[arc], which);
         if (direct == kFar) direct = graph_.lengths[arc];
       }
@@ -121,11 +119,11 @@ class BlockSearch {
 
   // Where paths have few hops. The queue starts afresh if the sweeps allowed are not enough.
   __device__ SearchState settle_by_sweeps(SearchState state) {
-    const double nearest = graph_.lengths[graph_.offsets[source(lane())]];
+    const double nearest = graph_.lengths[graph_.offsets[source(lane_index())]];
     while (nodes_left_ > 0) {
       const Node end = state.swept + min(batch_.nodes - state.swept, max(nodes_left_, warps()));
       bool fell = state.fell;
-      for (Node i = state.swept + warp(); i < end; i += warps()) {
+      for (Node i = state.swept + warp_index(); i < end; i += warps()) {
         fell |= pull(graph_.member(state.rounds % 2 == 0 ? i : batch_.nodes - 1 - i), nearest);
       }
       state.fell = __syncthreads_or(fell) != 0;
@@ -169,8 +167,8 @@ class BlockSearch {
     for (Node v = threadIdx.x; v < graph_.nodes; v += blockDim.x) keys_[v] = kIdle;
     reset();
     if (threadIdx.x < sources) {
-      keys_[source(lane())] = 0;
-      node_list(0)[lane()] = source(lane());
+      keys_[source(lane_index())] = 0;
+      node_list(0)[lane_index()] = source(lane_index());
     }
     return {.stage = Stage::queue, .waiting = sources};
   }
@@ -198,7 +196,7 @@ class BlockSearch {
         (take ? List{taken, &taken_count} : later).append(v);
       }
       __syncthreads();
-      for (Node i = warp(); i < taken_count; i += warps()) {
+      for (Node i = warp_index(); i < taken_count; i += warps()) {
         const Node v = taken[i];
         const double own = distance(v);
         for (Count arc = graph_.offsets[v], end = graph_.offsets[v + 1]; arc < end; ++arc) {
@@ -218,10 +216,6 @@ class BlockSearch {
     __device__ void append(Node v) const { nodes[atomicAdd(count, 1U)] = v; }
   };
 
-  __device__ void enqueue(Node v, Node key, List list) {
-    if (atomicMin(&keys_[v], key) == kIdle) list.append(v);
-  }
-
   // Passes a node's distances along an arc, and on through nodes of degree 2, which need no queue.
   __device__ void follow(Node from, Count arc, double offer, List later) {
     for (;;) {
@@ -234,11 +228,9 @@ class BlockSearch {
       const auto bits = std::bit_cast<unsigned long long>(offer);
       if (lower) atomicMin(reinterpret_cast<unsigned long long*>(&distance(v)), bits);
       if (degree > 2) {
-        Node key = lower ? static_cast<Node>(bits >> 32) : kIdle;
-        for (unsigned gap = 1; gap < kWarp; gap *= 2) {
-          key = min(key, __shfl_xor_sync(kAllLanes, key, gap));
-        }
-        if (lane() == 0) enqueue(v, key, later);
+        const Node own = lower ? static_cast<Node>(bits >> 32) : kIdle;
+        const Node key = warp_reduce(own, [](Node a, Node b) { return min(a, b); });
+        if (lane_index() == 0 && atomicMin(&keys_[v], key) == kIdle) later.append(v);
       }
       if (degree != 2) return;
       arc = graph_.offsets[v] + (graph_.targets[graph_.offsets[v]] == from ? 1 : 0);

@@ -6,29 +6,20 @@
 #include <limits>
 
 #include "compute/ties.hpp"
-#include "cpu/betweenness.hpp"
-#include "kernels/devices.hpp"
+#include "cpu/cpu.hpp"
+#include "kernels/gpu.hpp"
 
 namespace netfray {
 namespace {
-
-gpu::LeaderSearch search_on(std::optional<int> device, const Workers& workers,
-                            const GraphHandle& graph, bool links, const gpu::SweepLimits& limits) {
-  if constexpr (gpu::kBuilt) {
-    if (device && graph.edges() <= std::numeric_limits<Node>::max())
-      return gpu::hold_for_attack(*device, workers, graph, links, limits);
-  }
-  return {};
-}
 
 // Whether a device ranks what is left after one removal as the CPU does.
 bool leaders_match(int device, const Workers& workers, const Graph& graph, bool links) {
   const Count removed[] = {1};
   const Component component = components_without(graph, links, removed, workers).front();
   const std::vector<double> scores = betweenness({workers}, component.graph, {.links = links});
-  const std::optional<gpu::Leaders> leaders =
-      search_on(device, workers, GraphHandle::borrow(graph), links, gpu::kTinySweepLimits)(
-          component, removed, scores.size());
+  const gpu::LeaderSearch search =
+      hold_for_attack({workers, device}, GraphHandle::borrow(graph), links, gpu::kTinySweepLimits);
+  const std::optional<gpu::Leaders> leaders = search(component, removed, scores.size());
   if (!leaders) return false;
   for (Count i = 0; i < scores.size(); ++i) {
     const Count place =
@@ -74,7 +65,11 @@ std::vector<double> betweenness(const Backend& backend, const Graph& graph,
 
 gpu::LeaderSearch hold_for_attack(const Backend& backend, const GraphHandle& graph, bool links,
                                   const gpu::SweepLimits& limits) {
-  return search_on(backend.gpu_for(Work::betweenness), backend.workers, graph, links, limits);
+  if constexpr (gpu::kBuilt) {
+    if (backend.gpu_for(Work::betweenness) && graph.edges() <= std::numeric_limits<Node>::max())
+      return gpu::hold_for_attack(*backend.gpu, backend.workers, graph, links, limits);
+  }
+  return {};
 }
 
 bool betweenness_matches_cpu(int device, const Workers& workers) {

@@ -6,9 +6,8 @@
 #include <stdexcept>
 
 #include "backend/batching.hpp"
-#include "cpu/counts.hpp"
-#include "kernels/counts.hpp"
-#include "kernels/devices.hpp"
+#include "cpu/cpu.hpp"
+#include "kernels/gpu.hpp"
 
 namespace netfray {
 namespace {

@@ -6,9 +6,9 @@
 #include <map>
 #include <mutex>
 
-#include "backend/self_check.hpp"
+#include "backend/trials.hpp"
 #include "core/stopwatch.hpp"
-#include "kernels/devices.hpp"
+#include "kernels/gpu.hpp"
 #include "netfray/backend.hpp"
 #include "netfray/error.hpp"
 

@@ -1,9 +1,7 @@
-#include "kernels/graphs.hpp"
-
 #include <limits>
 
 #include "backend/batching.hpp"
-#include "kernels/devices.hpp"
+#include "kernels/gpu.hpp"
 
 namespace netfray {
 

@@ -3,10 +3,8 @@
 #include <mutex>
 
 #include "backend/batching.hpp"
-#include "cpu/s1_sampling.hpp"
-#include "kernels/devices.hpp"
-#include "kernels/graphs.hpp"
-#include "kernels/s1/sampling.hpp"
+#include "cpu/cpu.hpp"
+#include "kernels/gpu.hpp"
 
 namespace netfray {
 

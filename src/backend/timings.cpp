@@ -6,7 +6,7 @@
 #include <fstream>
 
 #include "backend/devices.hpp"
-#include "backend/trial_graphs.hpp"
+#include "backend/trials.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/stopwatch.hpp"

@@ -14,10 +14,9 @@ struct GraphHandle::State {
   std::mutex mutex{};
 };
 
-GraphHandle::GraphHandle(std::shared_ptr<const Graph> graph) : state_(std::make_shared<State>()) {
+GraphHandle::GraphHandle(std::shared_ptr<const Graph> graph)
+    : GraphHandle(nullptr, graph->nodes, graph->edges.size()) {
   check_graph(*graph);
-  state_->nodes = graph->nodes;
-  state_->edges = graph->edges.size();
   state_->host = std::move(graph);
 }
 

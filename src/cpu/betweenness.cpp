@@ -1,13 +1,12 @@
 // Brandes's two sweeps for a batch of sources at once, a vector lane each.
 
-#include "cpu/betweenness.hpp"
-
 #include <array>
 #include <atomic>
 #include <cstring>
 #include <utility>
 
 #include "compute/thread_sums.hpp"
+#include "cpu/cpu.hpp"
 #include "cpu/vectors.hpp"
 
 // Only functions that are always inlined give vectors by value.

@@ -1,14 +1,11 @@
-#include "cpu/counts.hpp"
-
 #include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "cpu/counting/distances.hpp"
-#include "cpu/counting/neighbourhoods.hpp"
 #include "cpu/counting/source_mask.hpp"
 #include "cpu/counting/timeline.hpp"
+#include "cpu/cpu.hpp"
 
 namespace netfray::cpu {
 namespace {
@@ -23,7 +20,7 @@ Count slot_memory(Node nodes, Count edges, const Request& request) {
 
 // How many threads may hold that much at once. On a huge graph the rest help with their searches,
 // so that a machine with many cores needs little more memory than one with few.
-unsigned slots(unsigned threads, Count memory_each, const Scale& scale) {
+unsigned slot_count(unsigned threads, Count memory_each, const Scale& scale) {
   return std::clamp<Count>(scale.memory / (memory_each + 1), 1, threads);
 }
 
@@ -43,13 +40,13 @@ double neighbourhood_seconds(Node nodes, Count edges, const Request& request) {
   return (request.neighbourhoods ? 1.4 : 1) * (110e-9 + 4e-9 * mean_degree) * edges;
 }
 
-std::vector<StepCounts> count_job(const Job& job, const Request& request,
-                                  const ThreadSlots& resources, double weight) {
+std::vector<StepCounts> count_job(const Job& job, const Request& request, const ThreadSlots& slots,
+                                  double weight) {
   std::vector<StepCounts> steps(job.sequence.steps);
   if (steps.empty()) return steps;
-  const Timeline timeline(job, resources.workers);
+  const Timeline timeline(job, slots.workers);
   count_sizes(timeline, steps);
-  if (request.components) count_components(timeline, resources.workers, steps);
+  if (request.components) count_components(timeline, slots.workers, steps);
 
   const double local_seconds = neighbourhood_seconds(steps[0].nodes, steps[0].edges, request);
   double seconds = local_seconds;
@@ -61,12 +58,12 @@ std::vector<StepCounts> count_job(const Job& job, const Request& request,
     const double part = per_second * step_seconds(counts.nodes, counts.edges, request);
     if (request.per_node) counts.per_node.resize(timeline.nodes());
     if (request.degrees) count_degrees(timeline, step, counts);
-    if (!request.distances) return resources.add_progress(part);
-    count_distances(timeline.adjacency(step), request, job.sources, resources, part, counts);
+    if (!request.distances) return slots.add_progress(part);
+    count_distances(timeline.adjacency(step), request, job.sources, slots, part, counts);
   };
-  resources.for_each_in_slot(steps.size(), [&] { return count_step; });
+  slots.for_each_in_slot(steps.size(), [&] { return count_step; });
   if (request.triangles)
-    count_neighbourhoods(timeline, request.neighbourhoods, resources, per_second * local_seconds,
+    count_neighbourhoods(timeline, request.neighbourhoods, slots, per_second * local_seconds,
                          steps);
   return steps;
 }
@@ -89,20 +86,20 @@ std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<con
     total += seconds(job);
     memory = std::max(memory, slot_memory(job.graph.nodes(), job.graph.edges(), request));
   }
-  const ThreadSlots resources(workers, scale, slots(workers.threads(), memory, scale),
-                              request.progress);
+  const ThreadSlots slots(workers, scale, slot_count(workers.threads(), memory, scale),
+                          request.progress);
   std::vector<std::vector<StepCounts>> counts(jobs.size());
   const auto count_one = [&](std::size_t j) {
-    counts[j] = count_job(jobs[j], request, resources, total > 0 ? seconds(jobs[j]) / total : 0);
+    counts[j] = count_job(jobs[j], request, slots, total > 0 ? seconds(jobs[j]) / total : 0);
   };
-  resources.for_each_in_slot(jobs.size(), [&] { return count_one; });
+  slots.for_each_in_slot(jobs.size(), [&] { return count_one; });
   if (request.progress) request.progress(1);
   return counts;
 }
 
 Count count_memory(unsigned threads, Node nodes, Count edges, const Request& request) {
   const Count each = slot_memory(nodes, edges, request);
-  const Count steps = std::max(Count{8} * nodes + 4 * edges, slots(threads, each, {}) * each);
+  const Count steps = std::max(Count{8} * nodes + 4 * edges, slot_count(threads, each, {}) * each);
   const Count triangles = request.triangles ? (20 + Count{4} * threads) * nodes + 24 * edges : 0;
   return 8 * edges + std::max(steps, triangles);
 }

@@ -1,9 +1,8 @@
-#include "cpu/s1_sampling.hpp"
-
 #include <numeric>
 #include <utility>
 
 #include "core/large_vector.hpp"
+#include "cpu/cpu.hpp"
 #include "cpu/vectors.hpp"
 
 namespace netfray::cpu {

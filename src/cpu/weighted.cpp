@@ -1,16 +1,13 @@
 // Shortest paths from 16 sources at once, one to a vector lane. Where paths have few hops, a few
 // sweeps over the nodes settle them all, with no queue and few branches. Elsewhere a queue orders
-// the work, and no node is scanned more often than Dijkstra's method
-// would.
-
-#include "cpu/weighted.hpp"
+// the work, and no node is scanned more often than Dijkstra's method would.
 
 #include <algorithm>
 #include <functional>
 #include <queue>
-#include <span>
 #include <utility>
 
+#include "cpu/cpu.hpp"
 #include "cpu/vectors.hpp"
 #include "cpu/weighted_lanes.hpp"
 
@@ -47,11 +44,17 @@ class WeightedSearch {
     distances_ = scratch.distances.data();
   }
 
-  void run() {
-    if (scratch_.deep_part != batch_.first_node && settle_by_sweeps()) return;
-    scratch_.deep_part = batch_.first_node;
-    settle_by_queue();
+  Lanes closeness(const double* masses, Decay decay) {
+    if (scratch_.deep_part == batch_.first_node || !settle_by_sweeps()) {
+      scratch_.deep_part = batch_.first_node;
+      settle_by_queue();
+    }
+    return decay == Decay::inverse ? add_shares<Decay::inverse>(masses)
+                                   : add_shares<Decay::inverse_cube_root>(masses);
   }
+
+ private:
+  using Distances = LaneVectors<Width>;
 
   template <Decay kDecay>
   Lanes add_shares(const double* masses) const {
@@ -64,9 +67,6 @@ class WeightedSearch {
     }
     return sums;
   }
-
- private:
-  using Distances = LaneVectors<Width>;
 
   Count degree(Node v) const { return offsets_[v + 1] - offsets_[v]; }
 
@@ -157,16 +157,6 @@ class WeightedSearch {
   Lanes* distances_;
 };
 
-template <unsigned Width>
-Lanes closeness_of(const Parts& parts, SourceRun batch, Scratch& scratch) {
-  WeightedSearch<Width> search(parts, batch, scratch);
-  search.run();
-  const double* masses = parts.masses.data() + batch.first_node;
-  return parts.decay == Decay::inverse
-             ? search.template add_shares<Decay::inverse>(masses)
-             : search.template add_shares<Decay::inverse_cube_root>(masses);
-}
-
 }  // namespace
 
 std::vector<double> weighted_closeness(const Workers& workers, const Parts& parts) {
@@ -177,7 +167,8 @@ std::vector<double> weighted_closeness(const Workers& workers, const Parts& part
     return [&, scratch = Scratch()](std::size_t i) mutable {
       const SourceRun batch = batches[i];
       const Lanes found = with_vectors(vectors, [&]<class Set>(Set) {
-        return closeness_of<Set::kWidth>(parts, batch, scratch);
+        return WeightedSearch<Set::kWidth>(parts, batch, scratch)
+            .closeness(parts.masses.data() + batch.first_node, parts.decay);
       });
       for (unsigned lane = 0; lane < kLanes; ++lane) {
         sums[batch.first_node + batch.source(lane)] = found[lane];

@@ -6,7 +6,7 @@
 
 #include "counts/reference.hpp"
 #include "counts/shapes.hpp"
-#include "cpu/counts.hpp"
+#include "cpu/cpu.hpp"
 #include "support/harness.hpp"
 
 namespace netfray::test {

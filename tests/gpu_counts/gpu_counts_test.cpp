@@ -6,8 +6,7 @@
 #include <numeric>
 
 #include "counts/shapes.hpp"
-#include "kernels/counts.hpp"
-#include "kernels/devices.hpp"
+#include "kernels/gpu.hpp"
 #include "support/harness.hpp"
 
 namespace netfray::test {

@@ -1,9 +1,7 @@
 // How the GPU's searches share launches and cut them short. No result may depend on either.
 
 #include "counts/shapes.hpp"
-#include "kernels/counts.hpp"
-#include "kernels/devices.hpp"
-#include "kernels/weighted/closeness.hpp"
+#include "kernels/gpu.hpp"
 #include "support/harness.hpp"
 
 namespace netfray::test {

@@ -1,10 +1,8 @@
-#include "cpu/s1_sampling.hpp"
-
 #include <map>
 #include <numeric>
 
-#include "kernels/devices.hpp"
-#include "kernels/s1/sampling.hpp"
+#include "cpu/cpu.hpp"
+#include "kernels/gpu.hpp"
 #include "s1_reference.hpp"
 
 namespace netfray::test {

@@ -1,4 +1,4 @@
-// With the limits lowered, small graphs have hubs, crews of several blocks and many launches.
+// With the limits lowered, small graphs have hubs, subgrids of several blocks and many launches.
 
 #include <string>
 
@@ -55,7 +55,7 @@ TEST_SUITE("gpu") {
     CHECK(betweenness_matches_cpu(*backend().gpu, Workers(1)));
   }
 
-  TEST_CASE("crews and hubs give the CPU's bits") {
+  TEST_CASE("subgrids and hubs give the CPU's bits") {
     Draws draws({31});
     std::vector<Graph> graphs = full_of_ties(draws);
     graphs.push_back(side_by_side(graphs));

@@ -7,9 +7,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "backend/weighted/neighbourhoods.hpp"
 #include "backend/weighted/subgraphs.hpp"
-#include "compute/weighted.hpp"
 #include "netfray/error.hpp"
 #include "netfray/weighted.hpp"
 

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "compute/weighted.hpp"
-#include "netfray/graph.hpp"
 #include "netfray/sequence.hpp"
 
 namespace netfray::weighted {
@@ -41,6 +40,18 @@ class Subgraphs {
   std::vector<double> lengths_;
   std::vector<Link> shortest_first_;
 };
+
+/// The graphs that each node's neighbours induce in one step.
+struct Neighbourhoods {
+  const Subgraphs& subgraphs;
+  Step step;
+  Arcs rows = subgraphs.rows(step);
+  std::vector<double> masses{};  ///< by arc: its target's, as a neighbour of its origin
+  Decay decay = Decay::inverse;
+};
+
+/// By arc: its target's closeness among its origin's neighbours, their shares added in row order.
+std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighbourhoods& around);
 
 inline constexpr Node kNowhere = std::numeric_limits<Node>::max();
 

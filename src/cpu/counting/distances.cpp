@@ -1,15 +1,11 @@
-#include "cpu/counting/distances.hpp"
-
 #include <algorithm>
 #include <mutex>
+#include <ranges>
 #include <tuple>
-#include <utility>
 
 #include "core/random.hpp"
-#include "cpu/counting/layout.hpp"
-#include "cpu/counting/read_ahead.hpp"
 #include "cpu/counting/search.hpp"
-#include "cpu/counting/small.hpp"
+#include "cpu/counting/timeline.hpp"
 
 namespace netfray::cpu::counting {
 namespace {
@@ -25,14 +21,8 @@ class Components {
       if (seen[first] != 0 || graph.degree(first) == 0) continue;
       seen[first] = 1;
       nodes_[tail] = first;
-      for (Node head = tail++; head < tail; ++head) {
-        poll_stop(workers, head);
-        read_ahead(graph, nodes_.data(), head, tail, seen.data());
-        for (const Node u : graph.neighbours(nodes_[head])) {
-          nodes_[tail] = u;
-          tail += std::exchange(seen[u], 1) == 0;
-        }
-      }
+      for (Node head = tail++; head < tail; ++head)
+        tail = enqueue_unseen(graph, nodes_.data(), head, tail, seen.data(), workers);
       starts_.push_back(tail);
     }
   }
@@ -45,6 +35,26 @@ class Components {
   std::vector<Node> starts_{0};
 };
 
+// Searches a graph of at most 64 nodes from all of them at once, a word to a node. Calls
+// found(distance, v, sources) for every node at every distance that some pair has.
+template <class Found>
+void search_small(Node nodes, std::span<const Edge> edges, Vectors vectors, const Found& found) {
+  with_vectors(vectors, [&](auto) {
+    std::array<Word, kWordBits> before, after;
+    for (Node v = 0; v < nodes; ++v) before[v] = after[v] = Word{1} << v;
+    for (Node level = 1;; ++level) {
+      for (const auto [u, v] : edges) after[u] |= before[v], after[v] |= before[u];
+      Word changed = 0;
+      for (Node v = 0; v < nodes; ++v) changed |= after[v] ^ before[v];
+      if (changed == 0) return;
+      for (Node v = 0; v < nodes; ++v) {
+        found(level, v, std::popcount(after[v] ^ before[v]));
+        before[v] = after[v];
+      }
+    }
+  });
+}
+
 // Leaves the total as StepCounts wants it, with no zeros at the end.
 void add_all(Pairs& total, const Pairs& part) {
   for (Count d = part.size(); d-- > 0;)
@@ -54,18 +64,10 @@ void add_all(Pairs& total, const Pairs& part) {
 // Positions in `names` of the sources, in the order of their keys.
 std::vector<Node> choose(Members names, Stream stream, Node sources) {
   using Key = std::tuple<std::uint64_t, Node, Node>;
-  std::vector<Key> best;  // a heap
-  for (Node v = 0; v < names.size(); ++v) {
-    const Key key{random_key(stream, names[v]), names[v], v};
-    if (best.size() == sources) {
-      if (key > best.front()) continue;
-      std::ranges::pop_heap(best);
-      best.pop_back();
-    }
-    best.push_back(key);
-    std::ranges::push_heap(best);
-  }
-  std::ranges::sort_heap(best);
+  const auto key_of = [&](Node v) { return Key{random_key(stream, names[v]), names[v], v}; };
+  const auto positions = std::views::iota(Node{0}, static_cast<Node>(names.size()));
+  std::vector<Key> best(sources);
+  std::ranges::partial_sort_copy(std::views::transform(positions, key_of), best);
   std::vector<Node> chosen(sources);
   std::ranges::transform(best, chosen.begin(), [](const Key& key) { return std::get<2>(key); });
   return chosen;
@@ -74,20 +76,20 @@ std::vector<Node> choose(Members names, Stream stream, Node sources) {
 class DistanceCounter {
  public:
   DistanceCounter(const Adjacency& graph, const Request& request, Stream stream,
-                  const ThreadSlots& resources, StepCounts& counts)
+                  const ThreadSlots& slots, StepCounts& counts)
       : graph_(graph),
         request_(request),
         stream_(stream),
-        resources_(resources),
+        slots_(slots),
         counts_(counts),
         labels_(graph.nodes()) {}
 
   void count(double weight) {
-    const Components components(graph_, resources_.workers);
+    const Components components(graph_, slots_.workers);
     std::vector<Task> large;
     double cost = 0;
     for (Node c = 0; c < components.size(); ++c) {
-      poll_stop(resources_.workers, c);
+      poll_stop(slots_.workers, c);
       const Members members = components[c];
       if (request_.per_node)
         for (const Node v : members) counts_.per_node[v].component = members[0];
@@ -102,9 +104,9 @@ class DistanceCounter {
         counts_.samples.push_back({members[0], static_cast<Node>(members.size()),
                                    std::vector<SourceSums>(request_.sources)});
     }
-    if (large.empty()) return resources_.add_progress(weight);
+    if (large.empty()) return slots_.add_progress(weight);
     for (Task& task : large) task.weight *= weight / cost;
-    resources_.workers.for_each(large.size(), [&](std::size_t i) {
+    slots_.workers.for_each(large.size(), [&](std::size_t i) {
       sampled(large[i].members) ? count_sample(large[i]) : count_large(large[i]);
     });
   }
@@ -132,12 +134,11 @@ class DistanceCounter {
       for (const Node u : graph_.neighbours(v))
         if (u < v) small_edges_.push_back({labels_[u], labels_[v]});
     Pairs& pairs = pairs_of(members);
-    search_small(members.size(), small_edges_, resources_.vectors,
-                 [&](Node d, Node v, Count found) {
-                   add_at(pairs, d, found);
-                   if (request_.per_node)
-                     counts_.per_node[members[v]].closeness += Wide{fixed_inverse(d)} * found;
-                 });
+    search_small(members.size(), small_edges_, slots_.vectors, [&](Node d, Node v, Count found) {
+      add_at(pairs, d, found);
+      if (request_.per_node)
+        counts_.per_node[members[v]].closeness += Wide{fixed_inverse(d)} * found;
+    });
   }
 
   // The first sources of those batches of a task that belong to this share.
@@ -145,7 +146,7 @@ class DistanceCounter {
     std::vector<Node> firsts;
     for (Node first = 0; first < sources; first += batch_size)
       if (mine(Count{task.number} + first / batch_size)) firsts.push_back(first);
-    if (firsts.empty()) resources_.add_progress(task.weight);
+    if (firsts.empty()) slots_.add_progress(task.weight);
     return firsts;
   }
 
@@ -153,11 +154,11 @@ class DistanceCounter {
   template <class Visit>
   void for_batches(const Task& task, const Layout& layout, Members sources, const Visit& visit) {
     const std::vector<Node> firsts = my_batches(task, sources.size(), kBatchSources);
-    resources_.for_each_in_slot(firsts.size(), [&] {
-      return [&, search = std::make_shared<Search>(layout, resources_)](std::size_t i) {
+    slots_.for_each_in_slot(firsts.size(), [&] {
+      return [&, search = std::make_shared<Search>(layout, slots_)](std::size_t i) {
         const Members rest = sources.subspan(firsts[i]);
         visit(*search, firsts[i], rest.first(std::min<Count>(rest.size(), kBatchSources)));
-        resources_.add_progress(task.weight / firsts.size());
+        slots_.add_progress(task.weight / firsts.size());
       };
     });
   }
@@ -165,7 +166,7 @@ class DistanceCounter {
   void count_large(const Task& task) {
     const Layout layout =
         lay_out(graph_, task.members, request_.per_node ? Searches::every_node : Searches::pairs,
-                labels_, resources_.workers);
+                labels_, slots_.workers);
     const std::vector<Node> sources = all_nodes(layout.graph.nodes());
     for_batches(task, layout, sources, [&](Search& search, Node, Members batch) {
       Pairs pairs;
@@ -183,16 +184,16 @@ class DistanceCounter {
 
   void count_sample(const Task& task) {
     const Layout layout =
-        lay_out(graph_, task.members, Searches::some_nodes, labels_, resources_.workers);
+        lay_out(graph_, task.members, Searches::some_nodes, labels_, slots_.workers);
     const std::vector<Node> chosen = choose(layout.names, stream_, request_.sources);
     std::vector<SourceSums>& sums = counts_.samples[task.sample].sources;
 
     // A batch of scattered sources works on each node at nearly every level.
     if (layout.depth > std::min(request_.sources, kBatchSources)) {
       const std::vector<Node> ranks = my_batches(task, chosen.size(), 1);
-      resources_.workers.for_each(ranks.size(), [&](std::size_t i) {
-        sums[ranks[i]] = sum_one(layout.graph, chosen[ranks[i]], resources_.workers);
-        resources_.add_progress(task.weight / ranks.size());
+      slots_.workers.for_each(ranks.size(), [&](std::size_t i) {
+        sums[ranks[i]] = sum_one(layout.graph, chosen[ranks[i]], slots_.workers);
+        slots_.add_progress(task.weight / ranks.size());
       });
       return;
     }
@@ -210,7 +211,7 @@ class DistanceCounter {
   const Adjacency& graph_;
   const Request& request_;
   Stream stream_;
-  const ThreadSlots& resources_;
+  const ThreadSlots& slots_;
   StepCounts& counts_;
   std::vector<Node> labels_;
   std::vector<Edge> small_edges_;
@@ -220,11 +221,11 @@ class DistanceCounter {
 }  // namespace
 
 void count_distances(const Adjacency& graph, const Request& request, Stream sources,
-                     const ThreadSlots& resources, double weight, StepCounts& counts) {
-  DistanceCounter(graph, request, sources, resources, counts).count(weight);
+                     const ThreadSlots& slots, double weight, StepCounts& counts) {
+  DistanceCounter(graph, request, sources, slots, counts).count(weight);
 }
 
-Wide total_closeness(Node nodes, std::span<const Edge> edges, const ThreadSlots& resources) {
+Wide total_closeness(Node nodes, std::span<const Edge> edges, const ThreadSlots& slots) {
   const auto weigh = [](std::span<const Count> pairs) {
     Wide sum = 0;
     for (Count d = 1; d < pairs.size(); ++d) sum += Wide{fixed_inverse(d)} * pairs[d];
@@ -234,12 +235,12 @@ Wide total_closeness(Node nodes, std::span<const Edge> edges, const ThreadSlots&
   if (nodes <= kWordBits) {
     std::array<Count, kWordBits> pairs{};
     Node longest = 0;
-    search_small(nodes, edges, resources.vectors,
+    search_small(nodes, edges, slots.vectors,
                  [&](Node d, Node, Count found) { pairs[longest = d] += found; });
     return weigh(std::span(pairs).first(longest + 1));
   }
   StepCounts counts;
-  count_distances(adjacency(nodes, edges), {}, {}, resources, 0, counts);
+  count_distances(adjacency(nodes, edges), {}, {}, slots, 0, counts);
   return weigh(counts.giant_pairs) + weigh(counts.other_pairs);
 }
 

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <numeric>
 #include <utility>
 
-#include "cpu/counting/read_ahead.hpp"
 #include "cpu/counting/source_mask.hpp"
 #include "cpu/counting/thread_slots.hpp"
 

@@ -1,15 +1,13 @@
 // The triangles at a node are the edges among its neighbours. They are listed once for each node,
 // with their lives, and the neighbourhood is searched again only at a step that takes one away.
 
-#include "cpu/counting/neighbourhoods.hpp"
-
 #include <algorithm>
 #include <list>
 #include <mutex>
 #include <numeric>
 #include <unordered_map>
 
-#include "cpu/counting/distances.hpp"
+#include "cpu/counting/timeline.hpp"
 
 namespace netfray::cpu::counting {
 namespace {
@@ -81,13 +79,9 @@ Count change_key(Step step, Node degree) { return Count{step} << 32 | degree; }
 // One thread's scratch and results.
 class NeighbourhoodCounter {
  public:
-  NeighbourhoodCounter(const Links& links, Node nodes, bool closeness, const ThreadSlots& resources,
+  NeighbourhoodCounter(const Links& links, Node nodes, bool closeness, const ThreadSlots& slots,
                        std::span<StepCounts> steps)
-      : links_(links),
-        closeness_(closeness),
-        resources_(resources),
-        steps_(steps),
-        places_(nodes) {}
+      : links_(links), closeness_(closeness), slots_(slots), steps_(steps), places_(nodes) {}
 
   void visit(Node centre) {
     const std::span<const Link> around = links_.all(centre);
@@ -97,7 +91,7 @@ class NeighbourhoodCounter {
     LocalSums sums;
     for (Step step = 0; !edges_.empty();) {
       if (sums.triangles != edges_.size())
-        sums = {edges_.size(), closeness_ ? total_closeness(degree, edges_, resources_) : 0};
+        sums = {edges_.size(), closeness_ ? total_closeness(degree, edges_, slots_) : 0};
       const Step end = std::min(around[degree - 1].life, triangles_[edges_.size() - 1].life);
       record(centre, degree, step, end, sums);
       step = end;
@@ -121,7 +115,7 @@ class NeighbourhoodCounter {
       __builtin_prefetch(links_.upward(around[i].node).data());
     }
     for (Node i = 0; i < around.size(); ++i) {
-      poll_stop(resources_.workers, i);
+      poll_stop(slots_.workers, i);
       for (const auto [node, life] : links_.upward(around[i].node)) {
         if (places_[node] == 0) continue;
         const Node j = places_[node] - 1;
@@ -145,7 +139,7 @@ class NeighbourhoodCounter {
 
   const Links& links_;
   bool closeness_;
-  const ThreadSlots& resources_;
+  const ThreadSlots& slots_;
   std::span<StepCounts> steps_;
   std::vector<Node> places_;         ///< from 1, for the centre's neighbours; 0 for other nodes
   std::vector<Triangle> triangles_;  ///< the longest-lived first
@@ -173,21 +167,21 @@ void add_up(const std::list<NeighbourhoodCounter>& counters, std::span<StepCount
 
 }  // namespace
 
-void count_neighbourhoods(const Timeline& timeline, bool closeness, const ThreadSlots& resources,
+void count_neighbourhoods(const Timeline& timeline, bool closeness, const ThreadSlots& slots,
                           double weight, std::span<StepCounts> steps) {
   constexpr Node kGrain = 128;
-  const Links links(timeline, resources.workers);
+  const Links links(timeline, slots.workers);
   const Node nodes = timeline.nodes();
   std::list<NeighbourhoodCounter> counters;
-  std::mutex visitors_mutex;
-  resources.workers.for_each_with((nodes + kGrain - 1) / kGrain, [&] {
-    NeighbourhoodCounter own(links, nodes, closeness, resources, steps);
-    const std::scoped_lock lock(visitors_mutex);
+  std::mutex counters_mutex;
+  slots.workers.for_each_with((nodes + kGrain - 1) / kGrain, [&] {
+    NeighbourhoodCounter own(links, nodes, closeness, slots, steps);
+    const std::scoped_lock lock(counters_mutex);
     return [&, counter = &counters.emplace_back(std::move(own))](std::size_t range) {
       const Node first = range * kGrain;
       const Node end = std::min(nodes, first + kGrain);
       for (Node v = first; v < end; ++v) counter->visit(v);
-      resources.add_progress(weight * (end - first) / nodes);
+      slots.add_progress(weight * (end - first) / nodes);
     };
   });
   add_up(counters, steps);

@@ -8,7 +8,6 @@
 #include <new>
 #include <utility>
 
-#include "cpu/counting/read_ahead.hpp"
 #include "cpu/counting/tallies.hpp"
 
 namespace netfray::cpu::counting {
@@ -30,23 +29,22 @@ Word bit_of(Node v) { return Word{1} << v % kWordBits; }
 
 }  // namespace
 
-Search::Search(const Layout& layout, const ThreadSlots& resources)
+Search::Search(const Layout& layout, const ThreadSlots& slots)
     : layout_(layout),
-      resources_(resources),
+      slots_(slots),
       masks_(allocate_masks(Count{2} * layout.graph.nodes())),
       reached_((layout.graph.nodes() + kBatchSources - 1) / kBatchSources * kMaskWords),
       announced_(reached_.size()),
       open_(reached_.size()),
       wave_(layout.graph.nodes()),
-      waves_((layout.graph.nodes() - 1) / resources.scale.span_nodes + 1) {}
+      waves_((layout.graph.nodes() - 1) / slots.scale.span_nodes + 1) {}
 
 void Search::start(std::span<const Node> sources) {
   const Node nodes = layout_.graph.nodes();
-  resources_.workers.for_ranges(Count{2} * nodes, Count{2} * resources_.scale.span_nodes,
-                                [&](std::size_t begin, std::size_t end) {
-                                  std::memset(&masks_[begin], 0,
-                                              sizeof(SourceMask) * (end - begin));
-                                });
+  const auto clear = [&](Count begin, Count end) {
+    std::memset(&masks_[begin], 0, sizeof(SourceMask) * (end - begin));
+  };
+  slots_.workers.for_ranges(Count{2} * nodes, Count{2} * slots_.scale.span_nodes, clear);
   std::ranges::fill(reached_, 0);
   std::fill_n(open_.begin(), nodes / kWordBits, ~Word{0});
   if (nodes % kWordBits != 0) open_[nodes / kWordBits] = bit_of(nodes) - 1;
@@ -91,10 +89,10 @@ bool Search::sweep(Node span, const SourceMask* from, SourceMask* to, Tally& tal
   const Count* offsets = layout_.graph.offsets.data();
   const Node* targets = layout_.graph.targets.data();
   const Bits<Set> all_sources = all_sources_;
-  Node* const wave = &wave_[Count{span} * resources_.scale.span_nodes];
+  Node* const wave = &wave_[Count{span} * slots_.scale.span_nodes];
   Node* wave_end = wave;
   bool busy = false;
-  const Node span_words = resources_.scale.span_nodes / kWordBits;
+  const Node span_words = slots_.scale.span_nodes / kWordBits;
   const Node last = std::min<Count>(open_.size(), Count{span + 1} * span_words);
   for (Node run = span * span_words; run < last; run += kMaskWords) {
     Word any = 0;
@@ -130,12 +128,12 @@ void Search::run(std::span<const Node> sources, Arguments&... for_tally) {
   SourceMask* from = masks_.get();
   SourceMask* to = from + layout_.graph.nodes();
   // In a thin network the band of nodes being worked on stays in the cache.
-  const bool prefetch = layout_.graph.nodes() > resources_.scale.cached_nodes && !layout_.thin();
+  const bool prefetch = layout_.graph.nodes() > slots_.scale.cached_nodes && !layout_.thin();
   std::mutex results;
   Node level = 1;
   std::atomic<bool> busy = true;
   const Workers::Task sweep_span = [&](Node span) {
-    with_vectors(resources_.vectors, [&]<class Set>(Set) {
+    with_vectors(slots_.vectors, [&]<class Set>(Set) {
       Tally<Set> tally(for_tally...);
       if (!(prefetch ? sweep<Set, true>(span, from, to, tally)
                      : sweep<Set, false>(span, from, to, tally)))
@@ -146,7 +144,7 @@ void Search::run(std::span<const Node> sources, Arguments&... for_tally) {
   };
   for (; busy.exchange(false); ++level) {
     wake_neighbours();
-    resources_.workers.for_each(waves_.size(), sweep_span);
+    slots_.workers.for_each(waves_.size(), sweep_span);
     std::swap(from, to);
   }
 }
@@ -177,14 +175,8 @@ SourceSums sum_one(const Adjacency& component, Node source, const Workers& worke
   seen[source] = 1;
   SourceSums sums;
   for (Node head = 0, tail = 1; tail < component.nodes();) {
-    for (const Node end = tail; head < end; ++head) {
-      poll_stop(workers, head);
-      read_ahead(component, queue.data(), head, tail, seen.data());
-      for (const Node u : component.neighbours(queue[head])) {
-        queue[tail] = u;
-        tail += std::exchange(seen[u], 1) == 0;
-      }
-    }
+    for (const Node end = tail; head < end; ++head)
+      tail = enqueue_unseen(component, queue.data(), head, tail, seen.data(), workers);
     const Count level = ++sums.eccentricity;
     sums.closeness += Wide{fixed_inverse(level)} * (tail - head);
     sums.distances += level * (tail - head);

@@ -8,7 +8,6 @@
 #include "cpu/counting/layout.hpp"
 #include "cpu/counting/source_mask.hpp"
 #include "cpu/counting/thread_slots.hpp"
-#include "netfray/counts.hpp"
 
 namespace netfray::cpu::counting {
 
@@ -29,7 +28,7 @@ inline void add_at(Pairs& pairs, Count distance, Count more) {
 /// levels.
 class Search {
  public:
-  Search(const Layout& layout, const ThreadSlots& resources);
+  Search(const Layout& layout, const ThreadSlots& slots);
 
   /// Adds the pairs that start at the sources or at their leaves. Only the sum over all sources is
   /// right, since a pair of a leaf and an unfolded node is counted twice from the latter's side.
@@ -51,7 +50,7 @@ class Search {
   bool sweep(Node span, const SourceMask* from, SourceMask* to, Tally& tally);
 
   const Layout& layout_;
-  const ThreadSlots& resources_;
+  const ThreadSlots& slots_;
   std::unique_ptr<SourceMask[], Free> masks_;  ///< two for each node: this level's and the next's
   SourceMask all_sources_{};
   std::vector<Word> reached_;    ///< by a source, at this level or before
@@ -61,6 +60,19 @@ class Search {
   std::vector<std::span<const Node>> waves_;  ///< the part of each stretch that is in use
   Node unreached_ = 0;
 };
+
+/// One step of a plain search: appends the new neighbours of queue[head], and gives the new tail.
+/// The queue needs a place to spare, which saves a branch.
+[[gnu::always_inline]] inline Node enqueue_unseen(const Adjacency& graph, Node* queue, Node head,
+                                                  Node tail, char* seen, const Workers& workers) {
+  poll_stop(workers, head);
+  read_ahead(graph, queue, head, tail, seen);
+  for (const Node u : graph.neighbours(queue[head])) {
+    queue[tail] = u;
+    tail += std::exchange(seen[u], 1) == 0;
+  }
+  return tail;
+}
 
 /// A plain search, for sources that lie too far apart to share any levels.
 SourceSums sum_one(const Adjacency& component, Node source, const Workers& workers);

@@ -4,7 +4,6 @@
 // end_level() follows the last mask of a span at that level. A tally serves for one span and one
 // level.
 
-#include <algorithm>
 #include <mutex>
 #include <span>
 

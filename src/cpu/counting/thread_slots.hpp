@@ -5,7 +5,7 @@
 #include <functional>
 #include <utility>
 
-#include "cpu/counts.hpp"
+#include "cpu/cpu.hpp"
 #include "cpu/vectors.hpp"
 
 namespace netfray::cpu::counting {

@@ -1,10 +1,11 @@
 #pragma once
 
+// A job's timeline, and the stages that fill in the counts of its steps.
+
 #include <span>
 #include <vector>
 
 #include "cpu/counting/thread_slots.hpp"
-#include "netfray/counts.hpp"
 
 namespace netfray::cpu::counting {
 
@@ -54,5 +55,18 @@ void count_components(const Timeline& timeline, const Workers& workers,
 /// Fills in one step's degree classes, but for their triangles and closeness. If it has entries
 /// for each node, those present get their degree, and themselves as their component.
 void count_degrees(const Timeline& timeline, Step step, StepCounts& counts);
+
+/// Fills in a step's pairs, samples and, for nodes that have edges, closeness and component, given
+/// its giant_first_node. That is `weight` of the call's progress.
+void count_distances(const Adjacency& graph, const Request& request, Stream sources,
+                     const ThreadSlots& slots, double weight, StepCounts& counts);
+
+/// The sum of fixed 1/d over all ordered pairs.
+Wide total_closeness(Node nodes, std::span<const Edge> edges, const ThreadSlots& slots);
+
+/// Fills in the triangles of every step and, if `closeness`, its neighbour_closeness, given its
+/// degree classes. That is `weight` of the call's progress.
+void count_neighbourhoods(const Timeline& timeline, bool closeness, const ThreadSlots& slots,
+                          double weight, std::span<StepCounts> steps);
 
 }  // namespace netfray::cpu::counting

@@ -1,5 +1,11 @@
 #pragma once
 
+// The CPU back end.
+
+#include "compute/betweenness.hpp"
+#include "compute/s1/linear.hpp"
+#include "compute/s1/pairs.hpp"
+#include "compute/weighted.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::cpu {
@@ -13,10 +19,21 @@ struct Scale {
   static Count scratch_budget();
 };
 
-/// All take a request whose implied flags are set, and graphs that are on the host.
+/// These three take a request whose implied flags are set, and graphs that are on the host.
 std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<const Job> jobs,
                                            const Request& request, const Scale& scale = {});
 Count count_memory(unsigned threads, Node nodes, Count edges, const Request& request);
 double count_seconds(Node nodes, Count edges, const Request& request);
+
+/// For each place, the ordered pairs through it in fixed point. Nothing if a path count overflows,
+/// which it cannot if `unbounded`.
+std::optional<std::vector<Wide>> sweep_blocks(const Workers& workers, const Blocks& blocks,
+                                              bool unbounded);
+
+std::vector<double> weighted_closeness(const Workers& workers, const weighted::Parts& parts);
+
+/// The edges, as Graph wants them.
+std::vector<Edge> s1_edges(const Workers& workers, const s1::PairSetup& setup);
+std::vector<Edge> s1_edges(const Workers& workers, const s1::LinearSetup& setup);
 
 }  // namespace netfray::cpu

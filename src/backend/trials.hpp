@@ -1,6 +1,6 @@
 #pragma once
 
-// Inputs on which a GPU is checked and timed.
+// Inputs on which a GPU is checked and timed, and the check.
 
 #include "backend/s1_links.hpp"
 
@@ -17,5 +17,9 @@ template <class Setup>
 GraphHandle trial_links(const Backend& backend, const HiddenSpace& space) {
   return sample_links<Setup>(backend, space, {}, [&] { return 10.0 * space.kappa.size(); });
 }
+
+/// Runs each family of kernels on a tiny graph, through the calls that real work makes. Throws
+/// GpuFault at the first answer that is not the CPU's.
+void check_against_cpu(int device);
 
 }  // namespace netfray

@@ -2,37 +2,56 @@
 
 // Small device functions. Those that name a warp must be called by all its lanes.
 
+#include <cstring>
+#include <functional>
+
 #include "kernels/runtime.cuh"
 
 namespace netfray::gpu {
 
 inline constexpr Node kNoNode = ~Node{0};
 
-/// The last index below `size` whose key is at most `value`. Keys ascend, and the first qualifies.
-template <class Key>
-__device__ Node last_at_most(Node size, Count value, Key key) {
-  Node low = 0;
-  while (size > 1) {
-    const Node half = size / 2;
-    if (key(low + half) <= value) low += half;
-    size -= half;
-  }
+/// A binary search: how many indices below `size` there are for which holds(i). They come first.
+template <class Index, class Holds>
+__device__ Index count_leading(Index size, Holds holds) {
+  Index low = 0;
+  for (Index answers = size + 1; answers > 1; answers -= answers / 2)
+    if (holds(low + answers / 2 - 1)) low += answers / 2;
   return low;
 }
 
+/// The last index below `size` whose key is at most `value`. Keys ascend, and the first qualifies.
+template <class Key>
+__device__ Node last_at_most(Node size, Count value, Key key) {
+  return count_leading(size - 1, [&](Node i) { return key(i + 1) <= value; });
+}
+
+__device__ inline unsigned warp_index() { return threadIdx.x / kWarp; }
 __device__ inline unsigned lane_index() { return threadIdx.x % kWarp; }
 __device__ inline unsigned bits_below(unsigned bit) { return (1U << bit) - 1; }
 __device__ inline unsigned lowest_bit(unsigned word) { return __ffs(static_cast<int>(word)) - 1; }
 
-__device__ inline Count warp_sum(Count term) {
-  for (unsigned step = 1; step < kWarp; step *= 2) term += __shfl_xor_sync(kAllLanes, term, step);
-  return term;
+/// Combines, by halves, the lanes of each run of `kWidth` that are a multiple of `kStride` apart.
+/// All of them get the result.
+template <unsigned kWidth = kWarp, unsigned kStride = 1, class T, class Combine>
+__device__ T warp_reduce(T value, Combine combine) {
+#pragma unroll
+  for (unsigned half = kWidth / 2; half >= kStride; half /= 2) {
+    unsigned words[sizeof(T) / sizeof(unsigned)];
+    memcpy(words, &value, sizeof value);
+    for (unsigned& word : words) word = __shfl_xor_sync(kAllLanes, word, half);
+    T other;
+    memcpy(&other, words, sizeof other);
+    value = combine(value, other);
+  }
+  return value;
 }
 
 /// Adds the terms of a warp to one sum, which is not touched if they are all 0.
-__device__ inline void warp_add(Count* sum, Count term) {
+template <class T>
+__device__ void warp_add(T* sum, T term) {
   if (__any_sync(kAllLanes, term != 0) == 0) return;
-  term = warp_sum(term);
+  term = warp_reduce(term, std::plus<T>());
   if (lane_index() == 0) atomic_add(sum, term);
 }
 

@@ -1,0 +1,105 @@
+#pragma once
+
+// The GPU back end in plain C++. Betweenness has a header of its own, which attacks see too.
+
+#include "compute/s1/linear.hpp"
+#include "compute/s1/pairs.hpp"
+#include "compute/weighted.hpp"
+#include "netfray/counts.hpp"
+
+namespace netfray::gpu {
+
+/// Without CUDA nothing in kernels/ is compiled, so calls into it stand under `if constexpr`.
+inline constexpr bool kBuilt = NETFRAY_HAS_CUDA;
+
+inline constexpr int kMaxDevices = 64;
+
+GpuSurvey survey();
+std::string start(int device);
+Count free_memory(int device);
+std::shared_ptr<const void> lease(int device);
+
+/// The other netfray processes of this user that hold a lease on the device. It is not started.
+unsigned other_users(int device);
+
+/// Copies are timed from the first call on.
+double transfer_seconds(int device);
+
+/// Where count() changes method or cuts its work. No result depends on these, and tests lower them
+/// to reach with small graphs what only large ones otherwise would.
+struct Limits {
+  Count chunk_items = Count{1} << 23;          ///< nodes plus edges of the steps taken together
+  Count neighbourhood_edges = Count{1} << 26;  ///< of the neighbourhoods taken together
+  Count sweep_rows = Count{1} << 25;           ///< nodes times batches searched together
+  Count shared_bytes = ~Count{0};              ///< for one block, if the device has as much
+  Node hub_degree = 512;                       ///< above it a block shares a row; at most 1,022
+  Node landmark_nodes = 8192;  ///< larger components have their sources ordered; same in all shares
+  double pulled_arcs = 0.125;  ///< a sweep's level is pulled if the frontier has more of the arcs
+  double launch_seconds = 1;   ///< at the rates of pace.cuh
+};
+
+/// netfray::count() on a device. The request has its implied flags set.
+std::vector<std::vector<StepCounts>> count(int device, const Workers& workers,
+                                           std::span<const Job> jobs, const Request& request,
+                                           const Limits& limits = {});
+
+/// The least device memory, in bytes, with which count() can do one job of this size.
+Count count_memory(Node nodes, Count edges, const Request& request);
+
+/// weighted::closeness() on a device. No result depends on `launch_seconds`, which tests lower.
+std::vector<double> weighted_closeness(int device, const Workers& workers,
+                                       const weighted::Parts& parts, double launch_seconds = 1);
+
+/// weighted::neighbourhood_closeness() on a device, for fewer than 2^32 arcs. It searches within
+/// the graph's own rows, which pays if they are dense: cutting out would copy N^3 arcs.
+std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& workers,
+                                                     const weighted::Arcs& rows,
+                                                     const std::vector<double>& masses,
+                                                     weighted::Decay decay,
+                                                     double launch_seconds = 1);
+
+template <class Setup>
+struct S1Draw {
+  const Setup* setup;
+  Count expected_edges;  ///< sizes a buffer, and has no effect on the result
+};
+
+/// Draws graphs of one dimension together, and leaves them on the device. No more than `most_keys`
+/// edges are sorted at a time, and fewer if memory is short.
+std::vector<GraphHandle> s1_graphs(int device, const Workers& workers,
+                                   std::span<const S1Draw<s1::PairSetup>> draws,
+                                   Count most_keys = kMaxEdges);
+std::vector<GraphHandle> s1_graphs(int device, const Workers& workers,
+                                   std::span<const S1Draw<s1::LinearSetup>> draws,
+                                   Count most_keys = kMaxEdges);
+
+// Questions about graphs that lie on a device. Each call takes a batch of them.
+
+/// The device that holds the graph.
+int device_of(const GraphHandle& graph);
+
+/// Gives each graph its copy on the host, unless it has one.
+void download(int device, const Workers& workers, std::span<const GraphHandle> graphs);
+
+std::vector<std::vector<Node>> degrees(int device, std::span<const GraphHandle> graphs);
+
+struct NodeRemovals {
+  GraphHandle graph;
+  std::span<const Count> order;
+};
+
+/// Spanning forests whose edges outlast all others between the same components. The graphs have
+/// fewer than 2^32 edges each. A node without an edge of its own stands as a loop.
+std::vector<std::vector<Edge>> lasting_forests(int device, std::span<const NodeRemovals> removals);
+
+/// A graph on a circle, and the ascending lengths at which bands start, the first at 0.
+struct LengthBands {
+  GraphHandle graph;
+  std::span<const Count> angles;
+  std::span<const double> starts;
+};
+
+/// The links in each band.
+std::vector<std::vector<Count>> links_by_length(int device, std::span<const LengthBands> graphs);
+
+}  // namespace netfray::gpu
