@@ -8,7 +8,12 @@ namespace netfray::test {
 namespace {
 
 const Request all_pairs{.components = true, .distances = true};
-const Request by_node{.degrees = true, .components = true, .distances = true, .per_node = true};
+const Request by_node{.degrees = true,
+                      .triangles = true,
+                      .neighbourhoods = true,
+                      .components = true,
+                      .distances = true,
+                      .per_node = true};
 
 Request from_sources(Node sources) {
   return {.components = true, .distances = true, .sources = sources};
