@@ -1,16 +1,19 @@
 // How the GPU's searches share launches and cut them short. No result may depend on either.
 
 #include "counts/shapes.hpp"
-#include "kernels/counts.hpp"
-#include "kernels/devices.hpp"
-#include "kernels/weighted/closeness.hpp"
+#include "kernels/gpu.hpp"
 #include "support/harness.hpp"
 
 namespace netfray::test {
 namespace {
 
 const Request all_pairs{.components = true, .distances = true};
-const Request by_node{.degrees = true, .components = true, .distances = true, .per_node = true};
+const Request by_node{.degrees = true,
+                      .triangles = true,
+                      .neighbourhoods = true,
+                      .components = true,
+                      .distances = true,
+                      .per_node = true};
 
 Request from_sources(Node sources) {
   return {.components = true, .distances = true, .sources = sources};
