@@ -88,14 +88,14 @@ std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<con
   if (request.share.part >= request.share.parts)
     throw std::invalid_argument("count: a share's part must be below its number of parts");
   const Request full = with_implied(request);
-  if constexpr (gpu::kBuilt) {
-    if (const std::optional<int> gpu = backend.gpu_for(work_of(full))) {
-      return count_in_batch(backend, {jobs, full},
-                            [&](std::span<const Job> all, const Request& asked) {
-                              return gpu::count(*gpu, backend.workers, all, asked);
-                            });
-    }
+#if NETFRAY_HAS_CUDA
+  if (const std::optional<int> gpu = backend.gpu_for(work_of(full))) {
+    return count_in_batch(backend, {jobs, full},
+                          [&](std::span<const Job> all, const Request& asked) {
+                            return gpu::count(*gpu, backend.workers, all, asked);
+                          });
   }
+#endif
   for (const Job& job : jobs) job.graph.host(backend);
   return cpu::count(backend.workers, jobs, full);
 }
@@ -113,10 +113,10 @@ std::vector<Count> triangles(const Graph& graph, const Workers& workers) {
 MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const Request& request) {
   const Request full = with_implied(request);
   const Count results = full.per_node ? nodes * sizeof(NodeCounts) : 0;
-  if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(work_of(full)))
-      return {.host = results, .device = gpu::count_memory(nodes, edges, full)};
-  }
+#if NETFRAY_HAS_CUDA
+  if (backend.gpu_for(work_of(full)))
+    return {.host = results, .device = gpu::count_memory(nodes, edges, full)};
+#endif
   return {.host = results + cpu::count_memory(backend.workers.threads(), nodes, edges, full)};
 }
 

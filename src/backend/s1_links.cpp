@@ -13,15 +13,15 @@ GraphHandle sample_links(const Backend& backend, const HiddenSpace& space, Strea
                          [[maybe_unused]] const std::function<double()>& expected_links) {
   const Workers& workers = backend.workers;
   const Setup setup(space, stream, workers);
-  if constexpr (gpu::kBuilt) {
-    if (const std::optional<int> gpu = backend.gpu_for(Work::sampling)) {
-      const Count expected = expected_links();
-      return batched(
-          backend, gpu::S1Draw<Setup>{&setup, expected}, static_cast<double>(expected),
-          [&](auto draws) { return gpu::s1_graphs(*gpu, workers, draws); },
-          std::to_string(space.connection.dimension));
-    }
+#if NETFRAY_HAS_CUDA
+  if (const std::optional<int> gpu = backend.gpu_for(Work::sampling)) {
+    const Count expected = expected_links();
+    return batched(
+        backend, gpu::S1Draw<Setup>{&setup, expected}, static_cast<double>(expected),
+        [&](auto draws) { return gpu::s1_graphs(*gpu, workers, draws); },
+        std::to_string(space.connection.dimension));
   }
+#endif
   return GraphHandle(Graph{static_cast<Node>(space.kappa.size()), cpu::s1_edges(workers, setup)});
 }
 
@@ -33,13 +33,13 @@ template GraphHandle sample_links<s1::LinearSetup>(const Backend&, const HiddenS
 std::vector<Count> links_by_length([[maybe_unused]] const Backend& backend,
                                    const GraphHandle& graph, std::span<const Count> angles,
                                    std::span<const double> starts) {
-  if constexpr (gpu::kBuilt) {
-    if (graph.on_host() == nullptr) {
-      return batched(backend, gpu::LengthBands{graph, angles, starts},
-                     static_cast<double>(graph.edges()),
-                     [&](auto all) { return gpu::links_by_length(gpu::device_of(graph), all); });
-    }
+#if NETFRAY_HAS_CUDA
+  if (graph.on_host() == nullptr) {
+    return batched(backend, gpu::LengthBands{graph, angles, starts},
+                   static_cast<double>(graph.edges()),
+                   [&](auto all) { return gpu::links_by_length(gpu::device_of(graph), all); });
   }
+#endif
   const std::span<const Edge> edges = graph.on_host()->edges;
   std::vector<Count> total(starts.size());
   std::mutex mutex;

@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -8,7 +6,7 @@
 #include <vector>
 
 #include "backend/weighted/subgraphs.hpp"
-#include "netfray/error.hpp"
+#include "core/refuse.hpp"
 #include "netfray/weighted.hpp"
 
 namespace netfray {
@@ -23,9 +21,9 @@ class Unit {
     if (graph.weights.empty()) return;
     const auto [least, most] = std::ranges::minmax(graph.weights);
     if (std::log10(most) - std::log10(least) > kMaxDecades) {
-      throw InputError(fmt::format(
+      refuse(
           "the weights run from {} to {}, over more than {} powers of ten; drop the extreme edges",
-          least, most, kMaxDecades));
+          least, most, kMaxDecades);
     }
     exponent_ = (std::ilogb(least) + std::ilogb(most)) / 6 * 3;  // whole after a cube root too
   }
