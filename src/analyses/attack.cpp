@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analyses/halving.hpp"
 #include "analyses/observe.hpp"
 #include "analyses/steps.hpp"
 #include "netfray/error.hpp"

@@ -1,8 +1,6 @@
 // Efficiency is a mean over the nodes that are left, so it may rise again and bisection could miss
 // the first crossing. But the sum of 1/d only falls, which bounds it over a whole stretch.
 
-#include "analyses/halving.hpp"
-
 #include "analyses/observe.hpp"
 
 namespace netfray {

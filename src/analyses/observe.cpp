@@ -148,8 +148,8 @@ std::vector<Parameter> metric_parameters(std::string_view metrics_help,
       real_key("error", "sample sources until the 95% intervals have this relative half-width",
                {0, 1, true}),
       word_key("local_form",
-               "how weights enter local efficiency: through distances alone, or as in the "
-               "Brain Connectivity Toolbox",
+               "how weights enter local efficiency: through distances alone, or as in the Brain "
+               "Connectivity Toolbox",
                {"raw", "bct", "bct_original"}, "raw")};
 }
 

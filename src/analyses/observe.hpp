@@ -2,6 +2,8 @@
 
 // Metrics along a sequence of subgraphs: what measure, attack and renormalize have in common.
 
+#include <map>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -47,5 +49,10 @@ class Observer {
   WeightedRequest weighted_{.global = false, .local = false};
   double error_ = 0;
 };
+
+/// The fewest removals that leave at most half of the intact global efficiency; empty if none do,
+/// or there was none to lose. `closeness` has the exact sums of 1/d already known, by removals.
+std::optional<Count> removals_to_half_efficiency(const UnitContext& context, const Order& order,
+                                                 std::map<Count, double> closeness);
 
 }  // namespace netfray

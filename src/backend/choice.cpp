@@ -6,7 +6,6 @@
 #include <cmath>
 #include <map>
 
-#include "backend/devices.hpp"
 #include "netfray/error.hpp"
 
 namespace netfray {

@@ -1,11 +1,12 @@
 #pragma once
 
-// Which GPU a job takes, if any, and which kinds of its work go there.
+// Which GPU a job takes, if any, and which kinds of its work go there, and what that rests on.
 
 #include <functional>
+#include <optional>
 #include <string>
 
-#include "backend/timings.hpp"
+#include "netfray/backend.hpp"
 #include "netfray/team.hpp"
 
 namespace netfray {
@@ -26,5 +27,22 @@ struct GpuChoice {
 };
 
 GpuChoice choose_gpu(const Workers& workers, const GpuDemand& demand, const Team& team = {});
+
+std::optional<Timings> stored_timings(const Gpu& gpu);
+
+/// Those of every GPU that has been timed, which can be read without loading the driver.
+std::vector<Timings> stored_timings();
+
+/// What finding and starting the GPU took, when this process did that.
+double gpu_start_seconds(int gpu);
+
+/// Makes the next start_gpu() check it again.
+void distrust_gpu(int gpu);
+
+/// The other netfray processes of this user that work on it. It is not started.
+unsigned other_gpu_users(int gpu);
+
+/// The time that this process has spent on copies to and from it, since it first asked.
+double gpu_transfer_seconds(int gpu);
 
 }  // namespace netfray

@@ -1,11 +1,10 @@
-#include "backend/devices.hpp"
-
 #include <unistd.h>
 
 #include <atomic>
 #include <map>
 #include <mutex>
 
+#include "backend/choice.hpp"
 #include "backend/trials.hpp"
 #include "core/stopwatch.hpp"
 #include "kernels/gpu.hpp"

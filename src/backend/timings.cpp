@@ -1,11 +1,9 @@
-#include "backend/timings.hpp"
-
 #include <fmt/format.h>
 
 #include <cstdlib>
 #include <fstream>
 
-#include "backend/devices.hpp"
+#include "backend/choice.hpp"
 #include "backend/trials.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"

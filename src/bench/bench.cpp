@@ -7,7 +7,6 @@
 #include <numeric>
 
 #include "backend/choice.hpp"
-#include "backend/devices.hpp"
 #include "bench/workloads.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
-#include "cli/json.hpp"
 #include "cli/terminal.hpp"
 #include "netfray/io.hpp"
 

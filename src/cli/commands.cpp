@@ -25,25 +25,15 @@ void stop_work(int signal) {
   alarm(2);
 }
 
-std::vector<Parameter> filtered(std::span<const Parameter> parameters,
-                                std::initializer_list<std::string_view> keys, bool listed) {
+}  // namespace
+
+std::vector<Parameter> with_keys(std::span<const Parameter> parameters,
+                                 std::initializer_list<std::string_view> keys, bool listed) {
   std::vector<Parameter> kept;
   std::ranges::copy_if(parameters, std::back_inserter(kept), [&](const Parameter& parameter) {
     return (std::ranges::count(keys, parameter.key) > 0) == listed;
   });
   return kept;
-}
-
-}  // namespace
-
-std::vector<Parameter> with_keys(std::span<const Parameter> parameters,
-                                 std::initializer_list<std::string_view> keys) {
-  return filtered(parameters, keys, true);
-}
-
-std::vector<Parameter> without_keys(std::span<const Parameter> parameters,
-                                    std::initializer_list<std::string_view> keys) {
-  return filtered(parameters, keys, false);
 }
 
 Parameter json_option() { return flag_key("json", "print one JSON object"); }

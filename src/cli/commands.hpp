@@ -48,9 +48,11 @@ Command schema_command();
 
 /// Those of the parameters that have, or lack, these keys.
 std::vector<Parameter> with_keys(std::span<const Parameter> parameters,
-                                 std::initializer_list<std::string_view> keys);
-std::vector<Parameter> without_keys(std::span<const Parameter> parameters,
-                                    std::initializer_list<std::string_view> keys);
+                                 std::initializer_list<std::string_view> keys, bool listed = true);
+inline auto without_keys(std::span<const Parameter> parameters,
+                         std::initializer_list<std::string_view> keys) {
+  return with_keys(parameters, keys, false);
+}
 
 Parameter json_option();
 

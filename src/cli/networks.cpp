@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
-#include "cli/json.hpp"
 #include "cli/terminal.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"

@@ -80,8 +80,7 @@ Team join_ranks() {
 #endif
   throw InputError(
       fmt::format("started as one of {} ranks, but this netfray was not built with the launcher's "
-                  "MPI; build it "
-                  "again with that MPI's mpicxx on PATH, or start one process",
+                  "MPI; build it again with that MPI's mpicxx on PATH, or start one process",
                   launched));
 }
 

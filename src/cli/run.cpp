@@ -1,7 +1,10 @@
+// The commands for whole experiments.
+
 #include <algorithm>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "netfray/report.hpp"
 
 namespace netfray::cli {
 namespace {
@@ -28,6 +31,14 @@ std::filesystem::path config_file(const std::filesystem::path& name) {
                      std::vector<std::string_view>(known.begin(), known.end()));
   }
   return name;
+}
+
+std::string report_line(const std::filesystem::path& folder, const Workers& workers) {
+  return "report: " + write_report(folder, {workers, tell}).string();
+}
+
+void redraw(const Call& call) {
+  if (call.team.rank == 0) print(report_line(call.arguments.front(), Workers()) + '\n');
 }
 
 void run(const Call& call) {
@@ -62,6 +73,21 @@ Command run_command() {
                  {"Settings, which override the config's",
                   without_keys(setting_parameters(), {"name", "description"})}},
       .run = run};
+}
+
+std::string conclude(const Config& config, const RunOptions& options) {
+  if (!resolve(setting_parameters(), config.settings).flag("report"))
+    return "results: " + options.out->string();
+  return report_line(*options.out, *options.workers);
+}
+
+Command report_command() {
+  return {.name = "report",
+          .help = "Draw the figures and write the page again, from saved results",
+          .example = "netfray report results",
+          .argument = "DIR",
+          .argument_help = "the results folder",
+          .run = redraw};
 }
 
 Command schema_command() {

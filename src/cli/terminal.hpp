@@ -1,5 +1,7 @@
 #pragma once
 
+#include <nlohmann/json.hpp>
+
 #include <string>
 #include <string_view>
 
@@ -18,5 +20,18 @@ void print(std::string_view text);
 
 /// Aligned columns, for people: reals to ten digits, and a dash for what is undefined.
 std::string aligned(const Table& table);
+
+using Json = nlohmann::ordered_json;
+
+/// Of a Table or of Values.
+Json json_of(const auto& value) { return Json::parse(to_json(value)); }
+
+inline std::string plain_text(const Json& json) {
+  return json.is_string() ? json.get<std::string>() : json.dump();
+}
+
+inline std::string indented(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 }  // namespace netfray::cli

@@ -58,8 +58,8 @@ Json parse_json(std::string_view text) {
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     refuse(
-        "{:.300}. A config is JSON in UTF-8, with straight double quotes and no comma "
-        "before ] or }}",
+        "{:.300}. A config is JSON in UTF-8, with straight double quotes and no comma before ] or "
+        "}}",
         message.substr(message.find("] ") + 2));
   }
 }

@@ -10,7 +10,7 @@
 #include "core/refuse.hpp"
 #include "experiment/identity.hpp"
 #include "netfray/experiment.hpp"
-#include "results/sealed.hpp"
+#include "results/checkpoints.hpp"
 
 namespace netfray {
 namespace {
@@ -39,9 +39,8 @@ void check_same(const fs::path& folder, const Json& saved, const Plan& plan) {
       first_difference(saved.is_discarded() ? Json() : saved, plan);
   if (!place) return;
   refuse(
-      "{} holds the results of another experiment: its config or input files differ, "
-      "first at \"{}\". "
-      "Choose another --out, or delete that folder",
+      "{} holds the results of another experiment: its config or input files differ, first at "
+      "\"{}\". Choose another --out, or delete that folder",
       folder.string(), *place);
 }
 

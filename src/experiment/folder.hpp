@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "experiment/plan.hpp"
-#include "results/record.hpp"
+#include "results/output.hpp"
 
 namespace netfray {
 

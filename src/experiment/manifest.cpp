@@ -1,7 +1,6 @@
-#include "experiment/manifest.hpp"
-
 #include "core/json.hpp"
 #include "core/machine.hpp"
+#include "experiment/outcome.hpp"
 
 namespace netfray {
 namespace {

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "backend/devices.hpp"
+#include "backend/choice.hpp"
 #include "core/machine.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"

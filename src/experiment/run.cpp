@@ -13,10 +13,9 @@
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "experiment/folder.hpp"
-#include "experiment/manifest.hpp"
+#include "experiment/outcome.hpp"
 #include "experiment/progress.hpp"
 #include "experiment/schedule.hpp"
-#include "experiment/tables.hpp"
 
 namespace netfray {
 namespace {
@@ -192,21 +191,14 @@ class Run {
   }
 
   void send_to_leader(const std::vector<std::size_t>& own) {
-    const std::vector<std::string> lists = team_.gather(packed(own));
-    std::vector<std::vector<std::size_t>> units;
-    std::size_t rounds = 0;
-    for (const std::string& list : lists) {
-      units.push_back(units.empty() ? std::vector<std::size_t>()
-                                    : unpacked<std::vector<std::size_t>>(list));
-      rounds = std::max(rounds, units.back().size());
-    }
-    for (std::size_t i = 0; i < rounds; ++i) {
-      const std::vector<std::string> sent =
-          team_.gather(i < units[team_.rank].size() ? encode(records_[own[i]]) : "");
-      for (unsigned rank = 1; team_.rank == 0 && rank < team_.size; ++rank) {
-        if (i >= units[rank].size()) continue;
-        const std::size_t u = units[rank][i];
-        records_[u] = decode(sent[rank]);
+    for (std::size_t i = 0;; ++i) {
+      const bool sends = team_.rank != 0 && i < own.size();
+      const List sent = team_.gather(sends ? packed(own[i]) + encode(records_[own[i]]) : "");
+      if (std::ranges::all_of(sent, &std::string::empty)) return;
+      for (const std::string_view message : sent) {
+        if (team_.rank != 0 || message.empty()) continue;
+        const auto u = unpacked<std::size_t>(message);
+        records_[u] = decode(message.substr(sizeof u));
         tell_of(plan_.sources[plan_.units[u].source], records_[u].output.notes);
       }
     }

@@ -1,6 +1,8 @@
 #include "experiment/schedule.hpp"
 
 #include <algorithm>
+#include <ranges>
+#include <valarray>
 
 namespace netfray {
 namespace {
@@ -9,75 +11,50 @@ namespace {
 constexpr double kMostBatchUnits = 256;
 constexpr double kMostBatchItems = 1 << 23;
 
-struct Footprint {
-  MemoryNeed memory{};
-  double fill = 0;  // the share of a batch, by the tightest of its limits
-};
+// As shares of the host's memory, of the GPU's, and of a batch by the tightest of its limits.
+enum Limit { kHost, kDevice, kBatch };
+using Footprint = std::valarray<double>;
 
-class Footprints {
- public:
-  Footprints(const Plan& plan, const Resources& resources) : plan_(plan), resources_(resources) {}
+// Two batches fit in half the memory, and the units of one end, and are saved, in good time.
+Footprint footprint(const Plan& plan, const Unit& unit, const Resources& resources) {
+  const auto share = [](double part, double whole) { return part > 0 ? part / whole : 0; };
+  const MemoryNeed need = unit_memory(plan, unit, resources.backend);
+  const double host = share(need.host, resources.memory.host);
+  if (!resources.backend.gpu) return {host, 0, 1};
+  const double device = share(need.device, resources.memory.device);
+  const Outline& outline = plan.sources[unit.source].preview.outline;
+  const Cost& cost = unit.task->cost;
+  return {
+      host, device,
+      std::max({1 / kMostBatchUnits, share(outline.nodes + outline.edges, kMostBatchItems),
+                4 * host, 4 * device,
+                share(cost.seconds / resources.speed(cost), plan.settings.real("save_every"))})};
+}
 
-  // Of the largest unit.
-  Footprint of(const Draw& draw) {
-    Footprint most;
-    for (const std::size_t u : draw) {
-      const auto [known, is_new] = by_task_.try_emplace(plan_.units[u].task.get());
-      if (is_new) known->second = work_out(plan_.units[u]);
-      const auto [memory, fill] = known->second;
-      most = {
-          {std::max(most.memory.host, memory.host), std::max(most.memory.device, memory.device)},
-          std::max(most.fill, fill)};
-    }
-    return most;
-  }
-
- private:
-  // Two batches fit in half the memory, and the units of one end, and are saved, in good time.
-  Footprint work_out(const Unit& unit) const {
-    const MemoryNeed memory = unit_memory(plan_, unit, resources_.backend);
-    if (!resources_.backend.gpu) return {memory, 1};
-    const Outline& outline = plan_.sources[unit.source].preview.outline;
-    const Cost& cost = unit.task->cost;
-    return {
-        memory,
-        std::max(
-            {1 / kMostBatchUnits,
-             static_cast<double>(outline.nodes + outline.edges) / kMostBatchItems,
-             4 * static_cast<double>(memory.host) / static_cast<double>(resources_.memory.host),
-             4 * static_cast<double>(memory.device) / static_cast<double>(resources_.memory.device),
-             cost.seconds / resources_.speed(cost) / plan_.settings.real("save_every")})};
-  }
-
-  const Plan& plan_;
-  const Resources& resources_;
-  std::map<const Task*, Footprint> by_task_;
-};
-
-// Each with what it needs in all.
+// Each with what it needs in all. Needs below `small` count as that.
 std::vector<std::pair<DrawBatch, Footprint>> in_batches(const Plan& plan, std::vector<Draw> draws,
-                                                        const Resources& resources) {
-  constexpr Count kSmall = 16 << 20;
-  Footprints footprints(plan, resources);
-  std::ranges::stable_sort(draws, {}, [&](const Draw& draw) {
-    return std::max(footprints.of(draw).memory.host, kSmall);
-  });
-  std::vector<std::pair<DrawBatch, Footprint>> batches;
+                                                        const Resources& resources, double small) {
+  std::map<const Task*, Footprint> by_task;
+  std::multimap<double, std::pair<Draw, Footprint>> by_need;
   for (Draw& draw : draws) {
-    const Footprint each = footprints.of(draw);
-    const auto fitting = static_cast<std::size_t>(std::max(1 / each.fill, 1.0));
-    const std::size_t at_once = std::min(draw.size(), fitting);
-    const double fill = each.fill * static_cast<double>(draw.size());
-    if (batches.empty() || batches.back().second.fill + fill > 1)
-      batches.push_back({{.units_at_once = 0}, {}});
+    Footprint most(3);
+    for (const std::size_t u : draw) {
+      const auto [known, is_new] = by_task.try_emplace(plan.units[u].task.get());
+      if (is_new) known->second = footprint(plan, plan.units[u], resources);
+      for (const Limit i : {kHost, kDevice, kBatch}) most[i] = std::max(most[i], known->second[i]);
+    }
+    by_need.emplace(std::max(most[kHost], small), std::pair(std::move(draw), most));
+  }
+  std::vector<std::pair<DrawBatch, Footprint>> batches;
+  for (auto& [draw, each] : std::views::values(by_need)) {
+    const double at_once = std::clamp<double>(std::floor(1 / each[kBatch]), 1, draw.size());
+    if (batches.empty() || batches.back().second[kBatch] + each[kBatch] * draw.size() > 1)
+      batches.emplace_back(DrawBatch{}, Footprint(3));
     auto& [batch, sum] = batches.back();
     batch.draws.push_back(std::move(draw));
-    batch.units_at_once += at_once;
-    sum = {{sum.memory.host + at_once * each.memory.host,
-            sum.memory.device + at_once * each.memory.device},
-           sum.fill + fill};
+    batch.units_at_once += static_cast<std::size_t>(at_once);
+    sum += each * at_once;
   }
-  for (auto& [batch, sum] : batches) sum.memory.host = std::max(sum.memory.host, kSmall);
   return batches;
 }
 
@@ -127,19 +104,18 @@ std::vector<Draw> by_draw(const Plan& plan, std::span<const std::size_t> units) 
 std::vector<Wave> in_waves(const Plan& plan, std::vector<Draw> draws, const Resources& resources) {
   const std::size_t threads = resources.backend.workers.threads();
   std::vector<Wave> waves;
-  Count least = 0;
-  for (auto& [batch, need] : in_batches(plan, std::move(draws), resources)) {
+  const double small = 16e6 / static_cast<double>(resources.memory.host);
+  double least = 0;
+  for (auto& [batch, need] : in_batches(plan, std::move(draws), resources, small)) {
     // Enough to keep the threads busy, and on a GPU one more, which the host prepares meanwhile.
     const std::size_t wanted =
         (threads + batch.units_at_once - 1) / batch.units_at_once + (resources.backend.gpu ? 1 : 0);
-    const std::size_t limit = std::clamp<Count>(
-        std::min(
-            resources.memory.host / 2 / need.memory.host,
-            need.memory.device > 0 ? resources.memory.device / 2 / need.memory.device : wanted),
-        1, wanted);
-    if (need.memory.host > 2 * least || limit != waves.back().at_once) {
+    const double host = std::max(need[kHost], small);
+    const auto limit = static_cast<std::size_t>(
+        std::clamp<double>(0.5 / std::max(host, need[kDevice]), 1, wanted));
+    if (host > 2 * least || limit != waves.back().at_once) {
       waves.push_back({.at_once = limit});
-      least = need.memory.host;
+      least = host;
     }
     waves.back().batches.push_back(std::move(batch));
   }

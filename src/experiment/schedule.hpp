@@ -26,7 +26,7 @@ std::vector<Draw> by_draw(const Plan& plan, std::span<const std::size_t> units);
 /// Draws whose calls to a GPU share launches. On the CPU, each draw is a batch.
 struct DrawBatch {
   std::vector<Draw> draws{};
-  std::size_t units_at_once = 1;
+  std::size_t units_at_once = 0;
 };
 
 /// Batches of about one size, so many of which fit in memory side by side.

@@ -1,8 +1,7 @@
-#include "experiment/tables.hpp"
-
 #include <tuple>
 
-#include "results/summary.hpp"
+#include "experiment/outcome.hpp"
+#include "results/output.hpp"
 
 namespace netfray {
 namespace {

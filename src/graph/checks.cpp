@@ -72,15 +72,13 @@ void check_network(const Network& network) {
 void require(Need need, const Outline& outline, std::string_view user) {
   if (need == Need::weights && !outline.weighted) {
     refuse(
-        "{} needs weights, but this network has none; read a file with "
-        "\"weights\" (--weights length or strength)",
+        "{} needs weights, but this network has none; read a file with \"weights\" (--weights "
+        "length or strength)",
         user);
   }
   if (need == Need::circle && !outline.on_circle) {
-    refuse(
-        "{} needs a hidden circle, but this network has none; use the "
-        "model s1 with dimension 1",
-        user);
+    refuse("{} needs a hidden circle, but this network has none; use the model s1 with dimension 1",
+           user);
   }
 }
 

@@ -111,11 +111,10 @@ bool is_matrix(const NetworkTable& table) {
   table.refuse(
       rows == columns
           ? fmt::format("a {0} x {0} table of numbers may be a matrix or an edge list", rows)
-          : fmt::format("this table of {} columns of numbers is neither a square "
-                        "matrix nor plainly an edge list",
+          : fmt::format("this table of {} columns of numbers is neither a square matrix nor "
+                        "plainly an edge list",
                         columns),
-      "give --format matrix, or --format edge_list, or the ends' columns, as in "
-      "--columns 1,2");
+      "give --format matrix, or --format edge_list, or the ends' columns, as in --columns 1,2");
 }
 
 NetworkTable open_network_table(const Input& input, Values options) {

@@ -24,8 +24,8 @@ class PajekReader : Reader {
       const std::string section = lowercase(take_word(heading));
       if (!section.starts_with('*')) {
         input_.fail(place,
-                    "{} stands outside a section such as *Vertices; if this is not a Pajek "
-                    "file, give --format",
+                    "{} stands outside a section such as *Vertices; if this is not a Pajek file, "
+                    "give --format",
                     in_quotes(line_));
       }
       advance();
@@ -50,10 +50,9 @@ class PajekReader : Reader {
   void read_section(const std::string& section, std::string_view heading, Place place) {
     if (section == "*vertices") return read_vertices(heading);
     if (!is_one_of(section, {"*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix"})) {
-      input_.fail(place,
-                  "the section {} is not *Vertices, *Edges, *Arcs, *Edgeslist, *Arcslist "
-                  "or *Matrix",
-                  in_quotes(section));
+      input_.fail(
+          place, "the section {} is not *Vertices, *Edges, *Arcs, *Edgeslist, *Arcslist or *Matrix",
+          in_quotes(section));
     }
     if (handles_.empty()) input_.fail(place, "there are no nodes; *Vertices must come first");
     if (section == "*matrix") return read_matrix(place);

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/random.hpp"
-#include "processes/adaptive.hpp"
+#include "processes/methods.hpp"
 
 namespace netfray {
 namespace {

@@ -1,5 +1,3 @@
-#include "processes/ranking.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <functional>
@@ -7,6 +5,7 @@
 
 #include "core/random.hpp"
 #include "core/sort.hpp"
+#include "processes/methods.hpp"
 
 namespace netfray {
 namespace {

@@ -14,7 +14,7 @@
 #include "core/random.hpp"
 #include "graph/components.hpp"
 #include "netfray/betweenness.hpp"
-#include "processes/ranking.hpp"
+#include "processes/methods.hpp"
 #include "scores/losses.hpp"
 
 namespace netfray {

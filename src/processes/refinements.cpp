@@ -1,11 +1,10 @@
-#include "processes/refinements.hpp"
-
 #include <algorithm>
 #include <bit>
 #include <queue>
 #include <utility>
 
 #include "graph/components.hpp"
+#include "processes/methods.hpp"
 
 namespace netfray {
 namespace {

@@ -11,10 +11,8 @@
 #include "core/refuse.hpp"
 #include "netfray/io.hpp"
 #include "netfray/orders.hpp"
-#include "processes/adaptive.hpp"
-#include "processes/ranking.hpp"
+#include "processes/methods.hpp"
 #include "processes/recalculated.hpp"
-#include "processes/refinements.hpp"
 #include "scores/losses.hpp"
 
 namespace netfray {
@@ -271,8 +269,7 @@ std::span<const Parameter> order_parameters() {
                   {.min = 1, .max = kMaxEdges}, 1),
         count_key("candidates",
                   "efficiency_greedy tries only this many nodes or links of a component, those of "
-                  "highest "
-                  "betweenness; all without it",
+                  "highest betweenness; all without it",
                   {.min = 1, .max = kMaxEdges}),
     };
     for (const Score& score : scores()) keys = joined({keys, score.parameters});

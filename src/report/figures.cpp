@@ -89,12 +89,11 @@ Figure costs(const Saved& saved) {
   for (const auto& [nodes, bytes] : least) memory.points.push_back({nodes, bytes / 1e6});
   figure.panels.push_back({"", figure.panels[0].x, {"peak host memory (MB)", true}, {memory}});
   figure.title = "Time and memory against N";
-  extend(
-      figure.caption,
-      "Wall time to draw and analyse one realization, which may have shared the processor with "
-      "others. Memory is the process's peak when the first network of that size was done, and so "
-      "an upper bound.",
-      " ");
+  extend(figure.caption,
+         "Wall time to draw and analyse one realization, which may have shared the processor with "
+         "others. Memory is the process's peak when the first network of that size was done, and "
+         "so an upper bound.",
+         " ");
   return figure;
 }
 

@@ -132,9 +132,8 @@ Finding strategies_compared(const Saved& saved) {
   Finding finding{
       "Strategies compared",
       "R is the mean, over all removals, of the largest component's share; the strongest attack "
-      "has "
-      "the least, and stands first. The other columns count the removals that bring the largest "
-      "component to a share of the nodes, or halve global efficiency. From robustness.csv.",
+      "has the least, and stands first. The other columns count the removals that bring the "
+      "largest component to a share of the nodes, or halve global efficiency. From robustness.csv.",
       {"network", "strategy", "R", "to 50%", "to 10%", "to 1%", "to half efficiency"}};
   std::vector<Group> groups = groups_of(saved, "robustness", "attack");
   const auto of_links = [&](const Group& group) {
@@ -156,12 +155,11 @@ Finding strategies_compared(const Saved& saved) {
 }
 
 Finding self_similarity(const Saved& saved) {
-  Finding finding{
-      "Self-similarity",
-      "The collapse score is 0 where c(z) is one curve at every threshold. As a rule of thumb, a "
-      "ratio to the randomized network's score below 0.35 is self-similar, and up to 0.8 weakly "
-      "so.",
-      {"network", "collapse score", "randomized", "ratio", "verdict"}};
+  Finding finding{"Self-similarity",
+                  "The collapse score is 0 where c(z) is one curve at every threshold. As a rule "
+                  "of thumb, a ratio to the randomized network's score below 0.35 is self-similar, "
+                  "and up to 0.8 weakly so.",
+                  {"network", "collapse score", "randomized", "ratio", "verdict"}};
   for (const auto& [network, variant, rows] : groups_of(saved, "self_similarity", "renormalize")) {
     std::map<std::string, std::size_t> votes;
     for (const RowView& row : rows)

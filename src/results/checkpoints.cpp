@@ -6,9 +6,9 @@
 #include <cmath>
 #include <utility>
 
+#include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "netfray/parameters.hpp"
-#include "results/sealed.hpp"
 
 namespace netfray {
 namespace {
@@ -82,6 +82,24 @@ void Checkpoints::in_parts(std::string_view key, std::size_t parts,
     for (std::size_t i = first; i < std::min(parts, first + team.size); ++i)
       take(i, made[i - first]);
   }
+}
+
+void write_sealed(const std::filesystem::path& file, std::string_view bytes) {
+  AtomicFile out(file);
+  out.write(bytes);
+  out.write(sha256(bytes));
+  out.commit();
+}
+
+std::optional<std::string> read_sealed(const std::filesystem::path& file) {
+  constexpr std::size_t kSealSize = 64;
+  if (!std::filesystem::exists(file)) return {};
+  std::string bytes = read_file(file);
+  if (bytes.size() < kSealSize) return {};
+  const std::string seal = bytes.substr(bytes.size() - kSealSize);
+  bytes.resize(bytes.size() - kSealSize);
+  if (seal != sha256(bytes)) return {};
+  return bytes;
 }
 
 }  // namespace netfray

@@ -31,4 +31,11 @@ struct Checkpoints {
                 const std::function<void(std::size_t, std::string_view)>& take) const;
 };
 
+// Saved work ends in its own hash, so that a damaged file is made again rather than believed.
+
+void write_sealed(const std::filesystem::path& file, std::string_view bytes);
+
+/// Empty if the file is missing or damaged.
+std::optional<std::string> read_sealed(const std::filesystem::path& file);
+
 }  // namespace netfray

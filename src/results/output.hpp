@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "netfray/schema.hpp"
 
@@ -34,5 +36,21 @@ Cell maybe(const std::optional<Number>& value) {
   if constexpr (std::is_integral_v<Number>) return whole(*value);
   return static_cast<double>(*value);
 }
+
+/// A finished unit.
+struct Record {
+  Output output{};
+  /// For the manifest, as JSON: the drawn network's facts, and how long it all took.
+  std::string log{};
+};
+
+/// As CBOR, which keeps every bit of a real and every byte of a name.
+std::string encode(const Record& record);
+Record decode(std::string_view bytes);
+
+/// One row for each value of `keys`; the schema's other keys may vary, and give their mean. A
+/// number x gives x_mean, x_sd and x_count over the rows where it is defined; text gives its
+/// commonest value.
+Table summarize(const Table& table, const TableSchema& schema, const List& keys);
 
 }  // namespace netfray

@@ -1,6 +1,5 @@
-#include "results/record.hpp"
-
 #include "core/json.hpp"
+#include "results/output.hpp"
 
 namespace netfray {
 

@@ -1,5 +1,3 @@
-#include "results/summary.hpp"
-
 #include <algorithm>
 
 #include "core/moments.hpp"

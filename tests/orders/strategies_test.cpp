@@ -6,7 +6,7 @@
 #include "netfray/io.hpp"
 #include "orders/reference.hpp"
 #include "orders/support.hpp"
-#include "processes/refinements.hpp"
+#include "processes/methods.hpp"
 
 namespace netfray::test {
 namespace {
