@@ -6,12 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "netfray/backend.hpp"
-#include "netfray/declaration.hpp"
 #include "netfray/held_network.hpp"
 #include "netfray/journal.hpp"
-#include "netfray/parameters.hpp"
-#include "netfray/seed.hpp"
+#include "netfray/scores.hpp"
 #include "netfray/sequence.hpp"
 
 namespace netfray {
@@ -27,26 +24,41 @@ struct Order {
 /// The keys of an attack that shape its order: remove, within, reinsert, order and so on.
 std::span<const Parameter> order_parameters();
 
-/// The functions take values that have been through resolve(order_parameters(), ...).
+/// What a strategy is asked to order. The values have been through resolve(order_parameters(),
+/// ...).
+struct OrderCall {
+  const Values& values;
+  const HeldNetwork& network;
+  const Seed& seed;
+  const Backend& backend;
+  const Journal& journal;
+  const Workers& workers = backend.workers;
+  bool links = values.is("remove", "links");
+
+  /// Brings the edges of a graph that was drawn on a GPU to the host.
+  const Graph& graph() const { return network.graph().host(backend); }
+};
+
 struct Strategy {
   std::string name;
+  std::string label{};  ///< for a reader, where the name with spaces will not do
   std::string help;
-  std::string_view advice;  ///< what would shorten it, if any option would
-  bool uses_seed;           ///< if not, one network has one order
+  std::string_view advice{};  ///< what would shorten it, if any option would
+  Citation citation{};
+  Need need = Need::nothing;
+  bool uses_seed = true;  ///< if not, one network has one order
+  bool takes_links = false;
+  bool recalculated = false;
+  std::optional<Work> work{};  ///< what takes its time, if a GPU can do that
+  std::function<double(const Values&, const Outline&)> seconds = linear_seconds;
+  std::function<std::vector<Count>(const OrderCall&)> items;
+
   /// Rough seconds on one thread for a random network; an attack by distances finishes far sooner
   /// on one with bottlenecks. Throws InputError where the options or the network do not suit.
-  std::function<double(const Values&, const Outline&)> plan;
-  std::function<Order(const Values&, const HeldNetwork&, const Seed&, const Backend&,
-                      const Journal&)>
-      find;
-  std::optional<Work> work{};  ///< what takes its time, if a GPU can do that
-  std::string label{};         ///< for a reader, where the name with spaces will not do
-  Citation citation{};
+  double plan(const Values& values, const Outline& outline) const;
 
   Order order(const Values& values, const HeldNetwork& network, const Seed& seed,
-              const Backend& backend, const Journal& journal = {}) const {
-    return find(values, network, seed, backend, journal);
-  }
+              const Backend& backend, const Journal& journal = {}) const;
 };
 
 std::span<const Strategy> strategies();

@@ -18,4 +18,7 @@ struct Sequence {
   std::vector<Step> edge_life{};  ///< in the order of Graph::edges
 };
 
+/// Throws std::invalid_argument unless it suits a graph of this size.
+void check_sequence(const Sequence& sequence, Node nodes, Count edges);
+
 }  // namespace netfray

@@ -5,7 +5,7 @@
 
 #include "netfray/metrics.hpp"
 #include "netfray/s1.hpp"
-#include "results/row_view.hpp"
+#include "results/output.hpp"
 
 namespace netfray {
 namespace {

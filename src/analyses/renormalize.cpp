@@ -8,7 +8,7 @@
 #include "netfray/models.hpp"
 #include "netfray/s1.hpp"
 #include "processes/thresholds.hpp"
-#include "results/row_view.hpp"
+#include "results/output.hpp"
 
 namespace netfray {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <utility>
 
-#include "core/stopwatch.hpp"
+#include "core/machine.hpp"
 
 namespace netfray {
 namespace {

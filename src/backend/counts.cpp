@@ -22,17 +22,10 @@ Request with_implied(Request request) {
   return request;
 }
 
-bool fits(const std::vector<Step>& lives, Count items, Step steps) {
-  return lives.empty() || (lives.size() == items && std::ranges::max(lives) <= steps);
-}
-
 void check(const Job& job) {
-  const Sequence& sequence = job.sequence;
   if (!job.graph) throw std::invalid_argument("count: a job has no graph");
   job.graph.check();
-  if (!fits(sequence.node_life, job.graph.nodes(), sequence.steps) ||
-      !fits(sequence.edge_life, job.graph.edges(), sequence.steps))
-    throw std::invalid_argument("count: give each node or edge one life, from 0 to the steps");
+  check_sequence(job.sequence, job.graph.nodes(), job.graph.edges());
 }
 
 using JobCounts = std::vector<std::vector<StepCounts>>;

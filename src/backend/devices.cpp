@@ -6,7 +6,7 @@
 
 #include "backend/choice.hpp"
 #include "backend/trials.hpp"
-#include "core/stopwatch.hpp"
+#include "core/machine.hpp"
 #include "kernels/gpu.hpp"
 #include "netfray/backend.hpp"
 #include "netfray/error.hpp"

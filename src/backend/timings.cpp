@@ -7,7 +7,7 @@
 #include "backend/trials.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "core/stopwatch.hpp"
+#include "core/machine.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/counts.hpp"
 #include "netfray/version.hpp"

@@ -10,7 +10,7 @@
 #include "bench/workloads.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
-#include "core/stopwatch.hpp"
+#include "core/machine.hpp"
 #include "netfray/error.hpp"
 #include "report/figure.hpp"
 

@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "core/text.hpp"
+#include "netfray/version.hpp"
 #include "netfray/workers.hpp"
 
 namespace netfray {
@@ -56,5 +57,7 @@ std::uint64_t peak_memory() {
   getrusage(RUSAGE_SELF, &usage);
   return 1024 * static_cast<std::uint64_t>(usage.ru_maxrss);
 }
+
+std::string_view version() { return NETFRAY_VERSION; }
 
 }  // namespace netfray

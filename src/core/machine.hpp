@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 
 namespace netfray {
@@ -9,5 +10,15 @@ std::uint64_t free_host_memory(unsigned processes);
 
 /// The most that this process has held so far, in bytes.
 std::uint64_t peak_memory();
+
+/// Runs from its construction.
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
 
 }  // namespace netfray

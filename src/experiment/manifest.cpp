@@ -105,7 +105,7 @@ Json schema_json(const AnalysisKind& kind, const TableSchema& schema, const Tabl
 }  // namespace
 
 std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend& backend,
-                     Timing timing) {
+                     double draw_seconds, double seconds) {
   Json log{{"id", unit.id},
            {"network", unit.source},
            {"realization", unit.realization + 1},
@@ -113,8 +113,8 @@ std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend
            {"nodes", network.graph().nodes()},
            {"edges", network.graph().edges()},
            {"backend", backend.gpu ? "gpu" : "cpu"},
-           {"draw_seconds", timing.draw_seconds},
-           {"seconds", timing.seconds},
+           {"draw_seconds", draw_seconds},
+           {"seconds", seconds},
            {"peak_memory", peak_memory()}};
   if (network.hidden()) log["drawn"] = as_json(network.facts());
   return pretty(log);

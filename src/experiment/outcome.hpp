@@ -12,14 +12,9 @@
 
 namespace netfray {
 
-struct Timing {
-  double draw_seconds = 0;  ///< shared by the units of one realization
-  double seconds = 0;
-};
-
-/// Record::log.
+/// Record::log. The units of one realization share its `draw_seconds`.
 std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend& backend,
-                     Timing timing);
+                     double draw_seconds, double seconds);
 
 std::string make_manifest(const Plan& plan, std::span<const Record> records, const Results& results,
                           const Resources& resources, const Team& team, double seconds);

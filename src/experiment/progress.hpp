@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "core/stopwatch.hpp"
+#include "core/machine.hpp"
 #include "experiment/schedule.hpp"
 
 namespace netfray {

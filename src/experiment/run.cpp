@@ -9,8 +9,8 @@
 
 #include "backend/batching.hpp"
 #include "core/files.hpp"
+#include "core/machine.hpp"
 #include "core/refuse.hpp"
-#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "experiment/folder.hpp"
 #include "experiment/outcome.hpp"
@@ -165,8 +165,8 @@ class Run {
     Record record{
         unit.task->run({drawn.network, plan_.seed_of(unit.source, unit.realization), backend,
                         checkpoints, unit.id, [&](double done) { progress_.credit(u, done); }})};
-    record.log = unit_log(unit, drawn.network, backend,
-                          {drawn.seconds, working.seconds() - seconds_for_others(backend)});
+    record.log = unit_log(unit, drawn.network, backend, drawn.seconds,
+                          working.seconds() - seconds_for_others(backend));
     tell_of(source, record.output.notes);
     check_inputs_unchanged(unit, source);
     team.gather({});  // no rank may still need the checkpoints that saving deletes

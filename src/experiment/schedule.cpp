@@ -51,9 +51,9 @@ std::vector<std::pair<DrawBatch, Footprint>> in_batches(const Plan& plan, std::v
     if (batches.empty() || batches.back().second[kBatch] + each[kBatch] * draw.size() > 1)
       batches.emplace_back(DrawBatch{}, Footprint(3));
     auto& [batch, sum] = batches.back();
-    batch.draws.push_back(std::move(draw));
     batch.units_at_once += static_cast<std::size_t>(at_once);
-    sum += each * at_once;
+    sum += each * Footprint{at_once, at_once, static_cast<double>(draw.size())};
+    batch.draws.push_back(std::move(draw));
   }
   return batches;
 }

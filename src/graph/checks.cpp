@@ -5,6 +5,7 @@
 #include "core/refuse.hpp"
 #include "netfray/declaration.hpp"
 #include "netfray/network.hpp"
+#include "netfray/sequence.hpp"
 
 namespace netfray {
 
@@ -41,6 +42,14 @@ void check_items(Count items, std::span<const Count> list) {
       refuse("item {} is listed twice, or is not one of the {}", item, items);
     listed[item] = true;
   }
+}
+
+void check_sequence(const Sequence& sequence, Node nodes, Count edges) {
+  const auto fits = [&](const std::vector<Step>& lives, Count items) {
+    return lives.empty() || (lives.size() == items && std::ranges::max(lives) <= sequence.steps);
+  };
+  if (!fits(sequence.node_life, nodes) || !fits(sequence.edge_life, edges))
+    throw std::invalid_argument("give each node or edge one life, from 0 to the steps");
 }
 
 void check_space(const HiddenSpace& space) {

@@ -2,14 +2,13 @@
 
 // A results folder, read back. docs/results.md describes the files.
 
-#include <cmath>
 #include <filesystem>
 #include <map>
 #include <span>
 
 #include "core/moments.hpp"
 #include "netfray/config.hpp"
-#include "results/row_view.hpp"
+#include "results/output.hpp"
 
 namespace netfray::report {
 

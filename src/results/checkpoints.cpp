@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "core/files.hpp"
-#include "core/stopwatch.hpp"
+#include "core/machine.hpp"
 #include "netfray/parameters.hpp"
 
 namespace netfray {

@@ -2,7 +2,6 @@
 #include <cmath>
 #include <numeric>
 #include <optional>
-#include <stdexcept>
 #include <vector>
 
 #include "backend/weighted/subgraphs.hpp"
@@ -128,11 +127,6 @@ class Measurer {
   std::optional<Subgraphs> cube_roots_;
 };
 
-void check_lives(const std::vector<Step>& lives, Count items) {
-  if (lives.empty() || lives.size() == items) return;
-  throw std::invalid_argument("weighted_efficiency: give each node or edge one life");
-}
-
 }  // namespace
 }  // namespace weighted
 
@@ -143,8 +137,7 @@ std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, cons
       (graph.weight_kind == WeightKind::none && !graph.edges.empty()))
     throw InputError("weighted efficiency needs a length or a strength for each edge");
   check_graph(graph);
-  weighted::check_lives(sequence.node_life, graph.nodes);
-  weighted::check_lives(sequence.edge_life, graph.edges.size());
+  check_sequence(sequence, graph.nodes, graph.edges.size());
   const weighted::Measurer measurer(graph, sequence, request, backend.workers);
   std::vector<WeightedEfficiency> results(sequence.steps);
   const auto measure = [&](std::size_t step) {
