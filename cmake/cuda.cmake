@@ -40,6 +40,7 @@ function(every_architecture result)
 endfunction()
 
 # Gives none if a card is newer than nvcc. CMake's "native" would fail there, and on an old card.
+# With no card it gives the one PTX that every card can compile, which is the quickest to build.
 function(local_architectures result)
   execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
     OUTPUT_VARIABLE cards ERROR_QUIET)
@@ -56,6 +57,9 @@ function(local_architectures result)
     endif()
     list(APPEND architectures ${card}-real)
   endforeach()
+  if(NOT architectures)
+    set(architectures 75-virtual)
+  endif()
   set(${result} ${architectures} PARENT_SCOPE)
 endfunction()
 
@@ -63,7 +67,7 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   if(NETFRAY_LOCAL_GPUS)
     local_architectures(CMAKE_CUDA_ARCHITECTURES)
   endif()
-  if(NOT CMAKE_CUDA_ARCHITECTURES) # as on a cluster's login node
+  if(NOT CMAKE_CUDA_ARCHITECTURES)
     every_architecture(CMAKE_CUDA_ARCHITECTURES)
   endif()
 endif()
@@ -71,8 +75,7 @@ enable_language(CUDA)
 message(STATUS "CUDA architectures: ${CMAKE_CUDA_ARCHITECTURES}")
 
 # On a card of 9.0 or later, CUB 3.3 may start a kernel before the last one ends, though PTX older
-# than 9.0 lacks the wait that makes it safe: https://github.com/NVIDIA/cccl/issues/9134. The lists
-# above have no such PTX, but a user's may.
+# than 9.0 lacks the wait that makes it safe: https://github.com/NVIDIA/cccl/issues/9134.
 add_compile_definitions($<$<COMPILE_LANGUAGE:CUDA>:CCCL_DISABLE_PDL>)
 
 # CMake learned nvcc's flag for C++20 in 3.25.2.

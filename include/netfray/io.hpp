@@ -38,6 +38,13 @@ void write_network(const Network& network, const std::filesystem::path& file);
 /// The same for a table, as CSV.
 void write_table(const Table& table, const std::filesystem::path& file);
 
+/// Whether the name has *, ? or [, and no file is called so.
+bool is_pattern(const std::filesystem::path& folder, const std::string& name);
+
+/// The file of this name, or else all that match it as a pattern. Throws InputError if none does.
+std::vector<std::filesystem::path> named_files(const std::filesystem::path& folder,
+                                               const std::string& pattern);
+
 /// For before long work. Throws InputError if the file cannot be written, or is one of the inputs,
 /// which may be patterns.
 void check_output(const std::filesystem::path& file, const List& inputs);

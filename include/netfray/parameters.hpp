@@ -78,7 +78,11 @@ std::string describe(const Parameter& parameter);
 /// Throws InputError.
 Values resolve(std::span<const Parameter> parameters, const Values& given);
 
-std::vector<Parameter> joined(std::initializer_list<std::vector<Parameter>> lists);
+std::vector<Parameter> joined(const auto&... lists) {
+  std::vector<Parameter> all;
+  (all.insert(all.end(), lists.begin(), lists.end()), ...);
+  return all;
+}
 
 /// The keys that have defaults, with those.
 Values defaults(std::span<const Parameter> parameters);

@@ -260,21 +260,21 @@ AnalysisKind attack_analysis() {
       word_key("robustness",
                "the robustness figures and the order: those that cost little, all, or none",
                {"auto", "full", "none"}, "auto")};
-  std::ranges::copy(order_parameters(), std::back_inserter(parameters));
-  return {.name = "attack",
-          .help = "metrics as nodes or links are removed",
-          .example = "--by degree_recalculated --fractions 0,0.01,0.05",
-          .parameters = joined(
-              {parameters, metric_parameters("compute only these; without it, the efficiencies, "
-                                             "path length, clustering and the largest component")}),
-          .tables = {attack_schema(), robustness_schema()},
-          .citations =
-              {{"Efficiency under failures and attacks",
-                "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
-               {"The robustness index R",
-                "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, PNAS "
-                "108, 3838 (2011)."}},
-          .tasks = attack_tasks};
+  return {
+      .name = "attack",
+      .help = "metrics as nodes or links are removed",
+      .example = "--by degree_recalculated --fractions 0,0.01,0.05",
+      .parameters = joined(parameters, order_parameters(),
+                           metric_parameters("compute only these; without it, the efficiencies, "
+                                             "path length, clustering and the largest component")),
+      .tables = {attack_schema(), robustness_schema()},
+      .citations =
+          {{"Efficiency under failures and attacks",
+            "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
+           {"The robustness index R",
+            "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, PNAS "
+            "108, 3838 (2011)."}},
+      .tasks = attack_tasks};
 }
 
 }  // namespace netfray

@@ -104,17 +104,16 @@ std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
 }  // namespace
 
 AnalysisKind measure_analysis() {
-  return {
-      .name = "measure",
-      .help = "the metrics of the whole network",
-      .example = "--json",
-      .parameters = joined(
-          {metric_parameters(
-               "compute only these; all without it. A score adds a column to each node's values",
-               names_of(scores())),
-           {flag_key("per_node", "also give each node's own values", false)}}),
-      .tables = {measure_schema(), degrees_schema(), link_lengths_schema(), per_node_schema()},
-      .tasks = measure_tasks};
+  return {.name = "measure",
+          .help = "the metrics of the whole network",
+          .example = "--json",
+          .parameters = joined(
+              metric_parameters(
+                  "compute only these; all without it. A score adds a column to each node's values",
+                  names_of(scores())),
+              std::array{flag_key("per_node", "also give each node's own values", false)}),
+          .tables = {measure_schema(), degrees_schema(), link_lengths_schema(), per_node_schema()},
+          .tasks = measure_tasks};
 }
 
 }  // namespace netfray

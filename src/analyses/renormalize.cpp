@@ -216,8 +216,8 @@ AnalysisKind renormalize_analysis() {
           .help = "metrics under degree thresholding, and self-similarity",
           .example = "--thresholds 0,2,5",
           .parameters = joined(
-              {parameters,
-               metric_parameters("compute only these; without it, clustering and mean degree")}),
+              parameters,
+              metric_parameters("compute only these; without it, clustering and mean degree")),
           .tables = {means_schema(""), rescaled_schema(""), means_schema("_randomized"),
                      rescaled_schema("_randomized"), self_similarity_schema()},
           .citations = {{"Degree thresholding",

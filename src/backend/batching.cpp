@@ -15,29 +15,17 @@ namespace {
 // A member that works for long on the host must not keep the others from finishing and saving.
 constexpr std::chrono::seconds kPatience(2);
 
-struct Ticket {
-  BatchedCall& call;
-  bool served = false;
-  std::exception_ptr error{};
-  double own_seconds = 0;
-};
-
-void serve_together(std::span<Ticket* const> tickets) {
-  std::vector<BatchedCall*> calls;
+void serve_together(std::span<BatchedCall* const> calls) {
   double total = 0;
-  for (const Ticket* ticket : tickets) {
-    calls.push_back(&ticket->call);
-    total += ticket->call.size;
-  }
+  for (const BatchedCall* call : calls) total += call->size;
   const Stopwatch serving;
   try {
     calls.front()->serve(calls);
   } catch (...) {
-    for (Ticket* ticket : tickets) ticket->error = std::current_exception();
+    for (BatchedCall* call : calls) call->error = std::current_exception();
   }
-  const double seconds = serving.seconds();
-  for (Ticket* ticket : tickets)
-    ticket->own_seconds = total > 0 ? seconds * ticket->call.size / total : 0;
+  const double per_size = total > 0 ? serving.seconds() / total : 0;
+  for (BatchedCall* call : calls) call->own_seconds = per_size * call->size;
 }
 
 class Rendezvous {
@@ -45,12 +33,12 @@ class Rendezvous {
   explicit Rendezvous(std::size_t members) : working_(static_cast<long>(members)) {}
 
   // The last to arrive serves everyone.
-  void wait(Ticket& ticket) {
+  void wait(BatchedCall& call) {
     std::unique_lock lock(mutex_);
-    waiting_.push_back(&ticket);
+    waiting_.push_back(&call);
     --working_;
     const auto deadline = std::chrono::steady_clock::now() + kPatience;
-    while (!ticket.served) {
+    while (!call.served) {
       if (serving_) {
         changed_.wait(lock);
       } else if (working_ > 0 && std::chrono::steady_clock::now() < deadline) {
@@ -68,22 +56,22 @@ class Rendezvous {
 
  private:
   void serve_all(std::unique_lock<std::mutex>& lock) {
-    const std::vector<Ticket*> tickets = std::exchange(waiting_, {});
+    const std::vector<BatchedCall*> calls = std::exchange(waiting_, {});
     serving_ = true;
     lock.unlock();
-    std::map<decltype(BatchedCall::kind), std::vector<Ticket*>> by_kind;
-    for (Ticket* ticket : tickets) by_kind[ticket->call.kind].push_back(ticket);
+    std::map<decltype(BatchedCall::kind), std::vector<BatchedCall*>> by_kind;
+    for (BatchedCall* call : calls) by_kind[call->kind].push_back(call);
     for (const auto& [kind, alike] : by_kind) serve_together(alike);
     lock.lock();
-    for (Ticket* ticket : tickets) ticket->served = true;
-    working_ += static_cast<long>(tickets.size());
+    for (BatchedCall* call : calls) call->served = true;
+    working_ += static_cast<long>(calls.size());
     serving_ = false;
     changed_.notify_all();
   }
 
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::vector<Ticket*> waiting_;
+  std::vector<BatchedCall*> waiting_;
   long working_;
   bool serving_ = false;
 };
@@ -122,10 +110,9 @@ double seconds_for_others(const Backend& backend) {
 void wait_until_served(const Backend& backend, BatchedCall& call) {
   if (backend.member == nullptr) return call.serve(std::array{&call});
   const Stopwatch waiting;
-  Ticket ticket{call};
-  backend.workers.while_idle([&] { backend.member->rendezvous.wait(ticket); });
-  backend.member->seconds_for_others += waiting.seconds() - ticket.own_seconds;
-  if (ticket.error) std::rethrow_exception(ticket.error);
+  backend.workers.while_idle([&] { backend.member->rendezvous.wait(call); });
+  backend.member->seconds_for_others += waiting.seconds() - call.own_seconds;
+  if (call.error) std::rethrow_exception(call.error);
 }
 
 }  // namespace netfray

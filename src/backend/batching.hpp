@@ -25,6 +25,9 @@ struct BatchedCall {
   std::pair<std::type_index, std::string> kind;
   double size = 0;
   std::function<void(std::span<BatchedCall* const>)> serve{};
+  bool served = false;
+  std::exception_ptr error{};
+  double own_seconds = 0;  ///< its share of the serving
 };
 
 /// Returns once the call has been served, along with others of its kind, by the `serve` of one.

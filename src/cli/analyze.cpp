@@ -132,8 +132,6 @@ Command analysis_command(const AnalysisKind& kind) {
       json_option(), path_key("out", "also save all tables and a report in this folder")};
   if (kind.name == "measure")
     output.push_back(path_key("per_node", "write each node's own values to this CSV file"));
-  std::vector<Parameter> reading(read_parameters().begin(), read_parameters().end());
-  std::ranges::copy(transform_parameters(), std::back_inserter(reading));
   return {.name = std::string(kind.name),
           .help = fmt::format("Print {}", kind.help),
           .example = fmt::format("netfray {} edges.csv {}", kind.name, kind.example),
@@ -142,7 +140,7 @@ Command analysis_command(const AnalysisKind& kind) {
           .arguments = Arity::some,
           .groups = {{"Analysis",
                       without_keys(kind.parameters, {"kind", "name", "networks", "per_node"})},
-                     {"Network", reading},
+                     {"Network", joined(read_parameters(), transform_parameters())},
                      {"Output", output},
                      {"Settings", without_keys(setting_parameters(), {"name", "description"})}},
           .run = std::bind_front(run_analysis, std::cref(kind))};

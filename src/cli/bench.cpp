@@ -45,7 +45,7 @@ Command bench_command() {
           .argument_help = "networks to time on, in place of S1's",
           .arguments = Arity::any,
           .groups = {{"Benchmark", bench_parameters()},
-                     {"Network", {read_parameters().begin(), read_parameters().end()}},
+                     {"Network", joined(read_parameters())},
                      {"Output",
                       {json_option(),
                        path_key("out", "also write bench.json and a figure in this folder")}},

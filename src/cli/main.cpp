@@ -5,7 +5,6 @@
 #include <csignal>
 
 #include "cli/commands.hpp"
-#include "cli/ranks.hpp"
 #include "cli/terminal.hpp"
 #include "netfray/error.hpp"
 

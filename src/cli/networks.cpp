@@ -101,7 +101,7 @@ Command generate_command() {
     command.subcommands.push_back(
         {.name = std::string(model.name),
          .help = std::string(model.help),
-         .groups = {{"Model", joined({model.parameters, transform_parameters()})},
+         .groups = {{"Model", joined(model.parameters, transform_parameters())},
                     {"Output", output},
                     {"Settings", with_keys(setting_parameters(), {"seed", "backend", "threads"})}},
          .run = [&model](const Call& call) { generate_network(model, call); }});
@@ -110,14 +110,14 @@ Command generate_command() {
 }
 
 Command convert_command() {
-  return {.name = "convert",
-          .help = "Write a network in another format",
-          .example = "netfray convert network.gml --out edges.csv",
-          .argument = "FILE",
-          .argument_help = "a network; - is standard input",
-          .groups = {{"Network", {read_parameters().begin(), read_parameters().end()}},
-                     {"Output", {out_option(), json_option()}}},
-          .run = convert};
+  return {
+      .name = "convert",
+      .help = "Write a network in another format",
+      .example = "netfray convert network.gml --out edges.csv",
+      .argument = "FILE",
+      .argument_help = "a network; - is standard input",
+      .groups = {{"Network", joined(read_parameters())}, {"Output", {out_option(), json_option()}}},
+      .run = convert};
 }
 
 }  // namespace netfray::cli

@@ -1,9 +1,8 @@
-#include "cli/ranks.hpp"
-
 #include <fmt/format.h>
 
 #include <cstdlib>
 
+#include "cli/commands.hpp"
 #include "netfray/error.hpp"
 
 #ifdef NETFRAY_HAS_MPI

@@ -184,12 +184,6 @@ Values resolve(std::span<const Parameter> parameters, const Values& given) {
   return resolved;
 }
 
-std::vector<Parameter> joined(std::initializer_list<std::vector<Parameter>> lists) {
-  std::vector<Parameter> all;
-  for (const std::vector<Parameter>& list : lists) all.insert(all.end(), list.begin(), list.end());
-  return all;
-}
-
 Values defaults(std::span<const Parameter> parameters) {
   Values usual;
   for (const Parameter& parameter : parameters) {

@@ -10,7 +10,6 @@
 #include "core/refuse.hpp"
 #include "core/text.hpp"
 #include "experiment/identity.hpp"
-#include "io/patterns.hpp"
 #include "netfray/io.hpp"
 #include "netfray/metrics.hpp"
 
@@ -20,13 +19,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kLargestSweep = 100'000;
-
-std::vector<Parameter> keys_with(Parameter origin, std::span<const Parameter> own) {
-  std::vector<Parameter> keys(network_parameters().begin(), network_parameters().end());
-  keys.push_back(std::move(origin));
-  keys.insert(keys.end(), own.begin(), own.end());
-  return keys;
-}
 
 Source source_from(const Values& values, const std::string& default_name,
                    std::uint32_t realizations) {
@@ -166,22 +158,23 @@ std::vector<Parameter> transform_parameters() {
 }
 
 std::span<const Parameter> network_parameters() {
-  static const std::vector<Parameter> parameters = joined(
-      {{text_key("name", "what the results call it")},
-       transform_parameters(),
-       {count_key("realizations", "independent repeats, if not as many as for the other networks",
-                  {1, 1e6})}});
+  static const std::vector<Parameter> parameters =
+      joined(std::array{text_key("name", "what the results call it")}, transform_parameters(),
+             std::array{count_key("realizations",
+                                  "independent repeats, if not as many as for the other networks",
+                                  {1, 1e6})});
   return parameters;
 }
 
 std::vector<Parameter> file_keys() {
-  return keys_with(
-      required(path_key("file", "relative to the config; with * or ?, every file that matches")),
-      read_parameters());
+  const Parameter file =
+      path_key("file", "relative to the config; with * or ?, every file that matches");
+  return joined(network_parameters(), std::array{required(file)}, read_parameters());
 }
 
 std::vector<Parameter> model_keys(const Model& model) {
-  return keys_with(required(word_key("model", model.help, {model.name})), model.parameters);
+  const Parameter name = word_key("model", model.help, {model.name});
+  return joined(network_parameters(), std::array{required(name)}, model.parameters);
 }
 
 bool can_sweep(const Parameter& parameter) {

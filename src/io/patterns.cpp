@@ -1,5 +1,3 @@
-#include "io/patterns.hpp"
-
 #include <glob.h>
 
 #include <algorithm>

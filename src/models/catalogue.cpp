@@ -16,9 +16,7 @@ std::span<const Model> models() {
 
 const Model& find_model(std::string_view name) { return find_named("model", name, models()); }
 
-Parameter nodes_parameter(bool required) {
-  return count_key("nodes", "the number of nodes", {1, kMaxNodes});
-}
+Parameter nodes_parameter() { return count_key("nodes", "the number of nodes", {1, kMaxNodes}); }
 
 ModelPlan linear_plan(Count nodes, Count edges, double seconds_per_edge, Count bytes_per_edge,
                       Count bytes_per_node) {

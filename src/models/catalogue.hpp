@@ -6,7 +6,7 @@
 
 namespace netfray {
 
-Parameter nodes_parameter(bool required = true);
+Parameter nodes_parameter();
 
 inline Count pair_count(Count nodes) { return nodes * (nodes - 1) / 2; }
 

@@ -73,7 +73,8 @@ Network draw_er(const Values& values, const Seed& seed, const Backend& backend) 
 Model er_model() {
   return {"er",
           "Erdos-Renyi: a given number of edges, chosen uniformly",
-          {nodes_parameter(), required(count_key("edges", "the number of edges", {0, kMaxEdges}))},
+          {required(nodes_parameter()),
+           required(count_key("edges", "the number of edges", {0, kMaxEdges}))},
           plan_er,
           draw_er,
           {{"The ER model", "P. Erdős, A. Rényi, Publ. Math. Debrecen 6, 290 (1959)."}}};

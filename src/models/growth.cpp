@@ -112,7 +112,7 @@ Parameter links_parameter(double least) {
 Model ba_model() {
   return {"ba",
           "Barabasi-Albert: growth by preferential attachment",
-          {nodes_parameter(), links_parameter(1)},
+          {required(nodes_parameter()), links_parameter(1)},
           plan_growth,
           draw_ba,
           {{"The BA model", "A.-L. Barabási, R. Albert, Science 286, 509 (1999)."}}};
@@ -121,7 +121,7 @@ Model ba_model() {
 Model ke_model() {
   return {"ke",
           "Klemm-Eguiluz: scale-free and clustered",
-          {nodes_parameter(), links_parameter(2),
+          {required(nodes_parameter()), links_parameter(2),
            real_key("mu", "the probability that a link is made by preferential attachment", {0, 1},
                     0.1)},
           plan_growth,

@@ -49,7 +49,7 @@ Network draw_ws(const Values& values, const Seed& seed, const Backend& backend) 
 Model ws_model() {
   return {"ws",
           "Watts-Strogatz: a ring with some links moved at random",
-          {nodes_parameter(),
+          {required(nodes_parameter()),
            count_key("neighbours", "each node's neighbours in the ring, an even number",
                      {2, kMaxNodes}, 4),
            real_key("rewire", "the probability that a link's far end moves", {0, 1}, 0.1)},

@@ -236,7 +236,7 @@ std::span<const Parameter> order_parameters() {
                   "highest betweenness; all without it",
                   {.min = 1, .max = kMaxEdges}),
     };
-    for (const Score& score : scores()) keys = joined({keys, score.parameters});
+    for (const Score& score : scores()) keys = joined(keys, score.parameters);
     return keys;
   }();
   return parameters;

@@ -64,5 +64,8 @@ def test_a_local_build_takes_the_cards_that_it_can_serve(configure):
     everything = configure()
     command, *_ = configure(cards="8.6 6.1 9.0 8.6")
     assert (targets(command, "sm"), targets(command, "compute")) == ({86, 90}, set())
-    for cards in ("6.1", "8.6 99.0", "'No devices were found'"):
-        assert configure(cards=cards) == everything
+    assert configure(cards="8.6 99.0") == everything
+    for cards in ("6.1", "'No devices were found'"):
+        command, *_ = configure(cards=cards)
+        assert (targets(command, "sm"), targets(command, "compute")) == (set(), {75})
+        assert "-DCCCL_DISABLE_PDL" in command

@@ -21,7 +21,7 @@ constexpr Count kMostNodesForPairs = 1000;
 std::vector<Parameter> s1_parameters() {
   constexpr Range kExponent{1, 1000, true};
   return {
-      nodes_parameter(false),
+      nodes_parameter(),
       real_key("gamma", "the exponent of the power law of hidden degrees (default: 2.5)",
                {2, 100, true}),
       real_key("alpha",
