@@ -1,7 +1,9 @@
 """How a GPU is chosen, and what happens when it fails. tests/faults/ injects the faults."""
 
+import fcntl
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -17,6 +19,12 @@ STUDY = {
 LONG = {
     "networks": [{"model": "ba", "nodes": 20_001, "links": 1}],
     "analyses": [{"kind": "attack", "by": "betweenness_initial", "metrics": "giant_nodes"}],
+}
+MANY_STEPS = {
+    "networks": [{"model": "ba", "nodes": 2000}],
+    "analyses": [
+        {"kind": "attack", "by": "random", "metrics": "giant_nodes", "robustness": "none"}
+    ],
 }
 WORKS = ("distances", "triangles", "betweenness", "weighted", "sampling")
 
@@ -140,11 +148,28 @@ def test_ranks_give_up_their_gpus_together(netfray, timings, faulty, start_waits
     assert netfray.tables("out") == netfray.tables("cpu")
 
 
+def test_processes_divide_a_card_and_give_it_back(netfray, faulty):
+    def held(out):
+        env = {**faulty(TELL_MEMORY=1), "CUDASIM_MEMORY_MB": "128"}
+        message = netfray.run(MANY_STEPS, out, "--backend", "gpu", env=env).stderr
+        most, left = map(int, re.search(r"held (\d+), holds (\d+)", message).groups())
+        assert left == 0
+        return most
+
+    share = (128 << 20) / 32
+    assert held("alone") > share
+    (users,) = Path(os.environ["TMPDIR"]).glob("netfray-*-gpu-*")
+    with users.open("w") as file:
+        fcntl.lockf(file, fcntl.LOCK_EX, 31)  # as 31 other processes would
+        assert held("shared") <= share
+        two = {**os.environ, "CUDASIM_DEVICES": "2"}
+        assert "GPU 1 (" in netfray.run(STUDY, "other", "--backend", "gpu", env=two).stderr
+    assert netfray.tables("shared") == netfray.tables("alone")
+
+
 def test_a_refused_allocation_is_tried_again_smaller(netfray, faulty):
-    attack = {"kind": "attack", "by": "random", "metrics": "giant_nodes", "robustness": "none"}
-    config = {"networks": [{"model": "ba", "nodes": 2000}], "analyses": [attack]}
-    netfray.run(config, "cpu", "--backend", "cpu")
-    done = netfray.run(config, "out", "--backend", "gpu", env=faulty(LARGEST_BLOCK=1 << 20))
+    netfray.run(MANY_STEPS, "cpu", "--backend", "cpu")
+    done = netfray.run(MANY_STEPS, "out", "--backend", "gpu", env=faulty(LARGEST_BLOCK=1 << 20))
     assert "refused an allocation" in done.stderr
     assert netfray.tables("out") == netfray.tables("cpu")
 

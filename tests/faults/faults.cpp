@@ -7,6 +7,7 @@
 //   FAULT_LARGEST_BLOCK      larger allocations are refused, however much is said to be free
 //   FAULT_FULL_DEVICE        this device says that almost none of its memory is free
 //   FAULT_DRIVER_VERSION     the driver runs only this CUDA, such as 12020
+//   FAULT_TELL_MEMORY        no fault: say at exit how much memory was held at most, and still is
 
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
@@ -15,6 +16,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <map>
 #include <optional>
 #include <ranges>
 #include <span>
@@ -36,6 +38,16 @@ std::optional<long> asked(const char* variable) {
 // The program's threads take turns on a device.
 long waits = 0;
 std::vector<std::span<std::uint32_t>> downloads;
+
+struct Ledger {
+  std::map<void*, size_t> blocks;
+  size_t bytes = 0;
+  size_t most = 0;
+
+  ~Ledger() {
+    if (asked("FAULT_TELL_MEMORY")) std::fprintf(stderr, "held %zu, holds %zu\n", most, bytes);
+  }
+} ledger;
 
 bool has_begun(const char* variable) { return waits >= asked(variable).value_or(waits + 1); }
 
@@ -75,7 +87,15 @@ cudaError_t cudaMalloc(void** memory, size_t bytes) {
     std::fputs("refused an allocation\n", stderr);
     return cudaErrorMemoryAllocation;
   }
-  return real(cudaMalloc, __func__)(memory, bytes);
+  const cudaError_t status = real(cudaMalloc, __func__)(memory, bytes);
+  if (status == cudaSuccess)
+    ledger.most = std::max(ledger.most, ledger.bytes += ledger.blocks[*memory] = bytes);
+  return status;
+}
+
+cudaError_t cudaFree(void* memory) {
+  ledger.bytes -= std::exchange(ledger.blocks[memory], 0);
+  return real(cudaFree, __func__)(memory);
 }
 
 cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
