@@ -30,6 +30,7 @@ struct TableSchema {
   bool summarized = true;  ///< over realizations, in NAME_summary.csv
   bool headline = false;   ///< a short command tells the summary on standard error
   bool in_report = true;
+  Citation citation{};
   /// Takes the analysis's keys, of which any may be missing.
   Plot (*plot)(const Values&) = nullptr;
   Table (*as_plotted)(const Table&) = nullptr;  ///< if that differs, as by binning
@@ -45,12 +46,14 @@ struct AnalysisKind {
   std::string_view example;  ///< options for the command's help
   std::vector<Parameter> parameters{};
   std::vector<TableSchema> tables;  ///< the first is the one that the command prints
-  std::vector<Citation> citations{};
   /// Takes resolved values. Throws InputError where they do not suit each other or the network.
   std::vector<Task> (*tasks)(const Values&, const Preview&);
 };
 
 std::span<const AnalysisKind> analysis_kinds();
+
+/// Throws InputError, naming the nearest table.
+std::pair<const AnalysisKind&, const TableSchema&> find_table(std::string_view name);
 
 /// The keys of an analysis of one kind. Throws InputError for an unknown kind.
 std::span<const Parameter> analysis_parameters(std::string_view kind);

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "netfray/held_network.hpp"
-#include "netfray/journal.hpp"
 #include "netfray/scores.hpp"
 #include "netfray/sequence.hpp"
 

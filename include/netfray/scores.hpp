@@ -7,6 +7,7 @@
 
 #include "netfray/backend.hpp"
 #include "netfray/declaration.hpp"
+#include "netfray/journal.hpp"
 #include "netfray/parameters.hpp"
 #include "netfray/seed.hpp"
 
@@ -17,6 +18,7 @@ struct ScoreCall {
   const Backend& backend;
   bool links = false;
   Values values{};  ///< the score's own keys, resolved
+  Journal journal{};
   Stream sample{};  ///< for an estimate
 };
 

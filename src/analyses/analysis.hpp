@@ -26,6 +26,12 @@ struct UnitContext {
 
   /// Brings the edges of a graph that was drawn on a GPU to the host.
   const Graph& host_graph() const { return network.graph().host(backend); }
+
+  /// For a score, whose entries depend on where distances are counted.
+  Journal score_journal(const std::string& key) const {
+    if (!backend.gpu_for(Work::distances)) return checkpoints.journal(key + "-cpu", progress);
+    return checkpoints.journal(key + "-gpu-" + to_text(backend.speedup[Work::distances]), progress);
+  }
 };
 
 struct Cost {
@@ -56,9 +62,6 @@ struct Preview {
   bool has_hidden_degrees = false;
   bool numbered = false;  ///< a model whose nodes go by their numbers
 };
-
-/// Throws InputError, naming the nearest table.
-std::pair<const AnalysisKind&, const TableSchema&> find_table(std::string_view name);
 
 /// Not a kind that users name: what the report needs to draw a small network.
 Task picture_task();

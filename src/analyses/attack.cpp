@@ -67,10 +67,12 @@ struct Attack {
 };
 
 Order find_order(const Attack& attack, const UnitContext& context) {
+  const Journal journal = attack.strategy->recalculated
+                              ? context.checkpoints.journal("order", context.progress)
+                              : context.score_journal("scores");
   const auto find = [&] {
     return attack.strategy->order(attack.order_values, context.network, context.seed,
-                                  context.backend,
-                                  context.checkpoints.journal("order", context.progress));
+                                  context.backend, journal);
   };
   if (context.checkpoints.parts_for(attack.order_seconds) == 1) return find();
   Order order{attack.order_values.is("remove", "links")};

@@ -58,13 +58,15 @@ Table node_table(const HeldNetwork& network, const Observation& seen) {
   return table;
 }
 
-void add_score(Table& nodes, const Score& score, const UnitContext& context) {
+void add_score(Output& output, const Score& score, const UnitContext& context) {
+  Table& nodes = output.tables.back().table;
   if (nodes.find(score.name)) return;
-  const std::vector<double> values = score({.graph = context.host_graph(),
-                                            .backend = context.backend,
-                                            .values = defaults(score.parameters)});
-  nodes.columns.emplace_back(score.name);
+  const Journal journal = context.score_journal(nodes.columns.emplace_back(score.name));
+  const auto values =
+      score({context.host_graph(), context.backend, false, defaults(score.parameters), journal});
   for (Node v = 0; v < values.size(); ++v) nodes.rows[v].emplace_back(values[v]);
+  if (counts_hops(score.work) && context.network.graph().weighted())
+    output.notes.push_back(fmt::format("weights unused: {} counts hops", score.name));
 }
 
 Output measure_network(const Observer& observer, const std::vector<const Score*>& scored,
@@ -76,7 +78,7 @@ Output measure_network(const Observer& observer, const std::vector<const Score*>
   if (on_circle) output.tables.emplace_back(link_lengths_schema(), link_length_table(context));
   if (seen.counts.per_node.empty()) return output;
   output.tables.emplace_back(per_node_schema(), node_table(context.network, seen));
-  for (const Score* score : scored) add_score(output.tables.back().table, *score, context);
+  for (const Score* score : scored) add_score(output, *score, context);
   return output;
 }
 

@@ -79,6 +79,9 @@ TableSchema means_schema(const std::string& suffix) {
   return {.name = "renormalize" + suffix,
           .keys = {"threshold"},
           .texts = {"diameter_is"},
+          .citation = {"Degree thresholding",
+                       "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 "
+                       "(2008). The collapse score is netfray's own."},
           .plot = suffix.empty() ? means_plot : nullptr};
 }
 
@@ -220,9 +223,6 @@ AnalysisKind renormalize_analysis() {
               metric_parameters("compute only these; without it, clustering and mean degree")),
           .tables = {means_schema(""), rescaled_schema(""), means_schema("_randomized"),
                      rescaled_schema("_randomized"), self_similarity_schema()},
-          .citations = {{"Degree thresholding",
-                         "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 "
-                         "(2008). The collapse score is netfray's own."}},
           .tasks = renormalize_tasks};
 }
 

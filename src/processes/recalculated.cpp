@@ -265,7 +265,8 @@ std::vector<Count> by_current_score(const Graph& graph, const Score& score, cons
   const auto scorer = [&](const Component& component, Stream sample) {
     return all_choices(
         component,
-        score({component.graph, backend_for(component, backend), how.links, values, sample}), seed);
+        score({component.graph, backend_for(component, backend), how.links, values, {}, sample}),
+        seed);
   };
   return Dismantler(graph, how, scorer, {}, seed, backend.workers, journal).run();
 }

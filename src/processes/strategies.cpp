@@ -86,9 +86,9 @@ Strategy initial_by(const Score& score) {
           .seconds = score.seconds,
           .items = [&score](Call a) {
             const Stream sample = a.seed.stream(Purpose::betweenness_sources);
-            return highest_first(
-                score({a.graph(), a.backend, a.links, only(score.parameters, a.values), sample}),
-                a.seed, a.workers);
+            return highest_first(score({a.graph(), a.backend, a.links,
+                                        only(score.parameters, a.values), a.journal, sample}),
+                                 a.seed, a.workers);
           }};
 }
 

@@ -6,7 +6,6 @@
 #include <ranges>
 #include <set>
 
-#include "analyses/analysis.hpp"
 #include "netfray/metrics.hpp"
 #include "report/grouping.hpp"
 #include "report/power_law.hpp"
@@ -94,9 +93,10 @@ class Chart {
         extend(figure.caption, fmt::format("The results have no {}.", y), " ");
       }
     }
-    if (std::ranges::any_of(by_column | std::views::join, [](const Panel& panel) {
-          return panel.curves.back().label == "theory";
-        }))
+    const auto has_theory = [](const Panel& panel) {
+      return panel.curves.back().label == "theory";
+    };
+    if (description_.flag("usual") && std::ranges::any_of(by_column | std::views::join, has_theory))
       extend(figure.caption, plot_.theory, " ");
     // In two columns, what is compared stands side by side.
     const std::size_t parts = by_column.empty() ? 0 : by_column[0].size();

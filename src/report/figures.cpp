@@ -24,10 +24,12 @@ void add_declared(const Saved& saved, bool joined, std::vector<Values>& usual) {
          find_named("kind", analysis.text("kind"), analysis_kinds()).tables) {
       if (table.plot == nullptr || table.plot(analysis).joined != joined) continue;
       for (Values figure : table.plot(analysis).figures) {
-        figure.insert({{"table", table.name}, {"baseline", true}, {"analyses", List{}}});
+        figure.insert(
+            {{"table", table.name}, {"baseline", true}, {"usual", true}, {"analyses", List{}}});
         auto same = std::ranges::find(usual, figure.text("title"),
                                       [](const Values& other) { return other.text("title"); });
         if (same == usual.end()) same = usual.insert(same, figure);
+        same->merge(figure);  // a caption that only a later one has
         std::get<List>(same->at("analyses")).push_back(saved.label_of(analysis));
       }
     }

@@ -66,14 +66,13 @@ Data citations(const Saved& saved) {
     if (!citation.source.empty() && cited.insert(citation.method).second)
       data.push_back(object({{"term", citation.method}, {"text", citation.source}}));
   };
-  for (const Metric& metric : metrics()) {
-    for (const auto& [name, rows] : saved.tables) {
-      if (rows.find(metric.name)) cite(metric.citation);
+  for (const auto& [name, table] : saved.tables) {
+    if (name != "timings") cite(find_table(name).second.citation);
+    for (const Metric& metric : metrics()) {
+      if (table.find(metric.name)) cite(metric.citation);
     }
   }
   for (const Values& analysis : saved.config.analyses) {
-    std::ranges::for_each(find_named("kind", analysis.text("kind"), analysis_kinds()).citations,
-                          cite);
     for (const std::string& name : analysis.contains("by") ? analysis.list("by") : List())
       cite(find_strategy(name).citation);
   }

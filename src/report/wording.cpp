@@ -74,13 +74,13 @@ std::string in_words(std::string_view key) {
   for (const auto& [known, words] : kWords) {
     if (known == key) return std::string(words);
   }
+  std::string words(key);
   for (const Metric& metric : metrics()) {
-    if (metric.name == key && !metric.label.empty()) return std::string(metric.label);
+    if (metric.name == key && !metric.label.empty()) words = metric.label;
   }
   for (const Strategy& strategy : strategies()) {
-    if (strategy.name == key && !strategy.label.empty()) return strategy.label;
+    if (strategy.name == key && !strategy.label.empty()) words = strategy.label;
   }
-  std::string words(key);
   std::ranges::replace(words, '_', ' ');
   return words;
 }

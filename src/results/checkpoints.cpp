@@ -66,7 +66,9 @@ std::size_t Checkpoints::parts_for(double work_seconds) const {
 void Checkpoints::in_parts(std::string_view key, std::size_t parts,
                            const std::function<std::string(std::size_t)>& make,
                            const std::function<void(std::size_t, std::string_view)>& take) const {
-  const Journal rounds = journal(fmt::format("{}-{}-parts-by-{}", key, parts, team.size));
+  // The parts were cut to the time between saves, so each round is saved as it ends.
+  const Journal rounds =
+      Checkpoints{folder}.journal(fmt::format("{}-{}-parts-by-{}", key, parts, team.size));
   for (std::size_t first = 0; first < parts; first += team.size) {
     // The leader sends a round that was saved, or nothing if all are to make it.
     const auto settle = [&](const std::string& saved) {

@@ -119,7 +119,7 @@ Score efficiency_drop_score() {
               },
           .compute =
               [](const ScoreCall& call) {
-                return efficiency_drops(call.backend, call.graph, call.links);
+                return efficiency_drops(call.backend, call.graph, call.links, call.journal);
               }};
 }
 

@@ -86,15 +86,34 @@ def test_a_long_unit_saves_as_it_goes(netfray, nodes, analysis, pattern):
     assert not saved(netfray, pattern)
 
 
-def test_a_ranking_of_nodes_resumes(netfray):
+def test_short_counts_of_a_long_unit_are_saved(netfray):
+    """Each probe for the halving of efficiency ends long before save_every."""
+    rings = [f"{ring}-{v} {ring}-{(v + 1) % 10}" for ring in range(20_000) for v in range(10)]
+    netfray.write("g.txt", "\n".join(rings))
+    attack = {"kind": "attack", "by": "random", "fractions": [0], "robustness": "full"}
+    config = {"networks": [{"file": "g.txt"}], "analyses": [attack]}
+    with start(netfray, config, "--save-every", 4, "--threads", 1, "--backend", "cpu") as job:
+        wait_until(lambda: saved(netfray, "*/counts*"), job)
+        job.kill()
+
+
+@pytest.mark.parametrize(
+    ("analysis", "pattern"),
+    [
+        ({"kind": "vulnerability"}, "*/drops*"),
+        ({"kind": "attack", "by": "efficiency_drop_initial", "removed": [0]}, "*/scores*"),
+        ({"kind": "measure", "metrics": "efficiency_drop", "per_node": True}, "*/efficiency_drop*"),
+    ],
+)
+def test_a_ranking_of_nodes_resumes(netfray, analysis, pattern):
     rings = [
         f"{ring}-{v} {ring}-{(v + 1) % 300}" for ring in range(40) for v in range(300 - ring % 2)
     ]
     netfray.write("g.txt", "\n".join(rings))
-    config = {"networks": [{"file": "g.txt"}], "analyses": [{"kind": "vulnerability"}]}
+    config = {"networks": [{"file": "g.txt"}], "analyses": [analysis]}
     netfray.run(config, "calm")
     with start(netfray, config, "--save-every", 0.002, "--backend", "cpu") as job:
-        wait_until(lambda: len(saved(netfray, "*/drops*")) >= 2, job)
+        wait_until(lambda: len(saved(netfray, pattern)) >= 2, job)
         job.kill()
     netfray.run(config, "out", "--backend", "cpu")
     assert netfray.tables("out") == netfray.tables("calm")
