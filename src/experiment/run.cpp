@@ -141,14 +141,15 @@ class Run {
   Drawn draw_network(const Draw& draw, const Backend& backend) {
     const Unit& first = plan_.units[draw.front()];
     const Source& source = plan_.sources[first.source];
-    const Stopwatch drawing;
-    HeldNetwork network = source.draw(plan_.seed_of(first.source, first.realization), backend);
-    if (source.model != nullptr) tell_of(source, network.notes());
+    const Seed seed = plan_.seed_of(first.source, first.realization);
     if (!source.random() && source.preview.network) {
       const std::scoped_lock lock(mutex_);
       std::optional<HeldNetwork>& held = files_[first.source].held;
-      network = held ? *held : held.emplace(network);
+      return {held ? *held : held.emplace(source.draw(seed, backend)), 0};
     }
+    const Stopwatch drawing;
+    const HeldNetwork network = source.draw(seed, backend);
+    if (source.model != nullptr) tell_of(source, network.notes());
     return {network, drawing.seconds() - seconds_for_others(backend)};
   }
 

@@ -6,7 +6,7 @@
 
 #include "analyses/analysis.hpp"
 #include "netfray/config.hpp"
-#include "transforms/transform.hpp"
+#include "transforms/catalogue.hpp"
 
 namespace netfray {
 

@@ -14,7 +14,7 @@
 #include "netfray/experiment.hpp"
 #include "netfray/report.hpp"
 #include "report/wording.hpp"
-#include "transforms/transform.hpp"
+#include "transforms/catalogue.hpp"
 
 namespace netfray::report {
 namespace {

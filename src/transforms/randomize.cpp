@@ -2,7 +2,7 @@
 
 #include "graph/edge_set.hpp"
 #include "netfray/error.hpp"
-#include "transforms/transform.hpp"
+#include "transforms/catalogue.hpp"
 
 namespace netfray {
 namespace {

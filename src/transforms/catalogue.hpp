@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/catalogue.hpp"
 #include "netfray/models.hpp"
 
 namespace netfray {
@@ -14,9 +15,22 @@ struct Transform {
 };
 
 /// In the order in which they apply.
-std::span<const Transform> transforms();
+inline std::span<const Transform> transforms() {
+  static const std::vector<Transform> all{
+      NETFRAY_DECLARED(Transform, randomize_transform),
+  };
+  return all;
+}
 
 /// Those that a network's resolved keys ask for.
-std::vector<const Transform*> transforms_in(const Values& values);
+inline std::vector<const Transform*> transforms_in(const Values& values) {
+  std::vector<const Transform*> asked;
+  for (const Transform& transform : transforms()) {
+    const auto found = values.find(transform.key.key);
+    if (found != values.end() && found->second != transform.key.fallback)
+      asked.push_back(&transform);
+  }
+  return asked;
+}
 
 }  // namespace netfray
