@@ -148,7 +148,9 @@ class Run {
       return {held ? *held : held.emplace(source.draw(seed, backend)), 0};
     }
     const Stopwatch drawing;
-    const HeldNetwork network = source.draw(seed, backend);
+    // A picture needs its few edges on the host, so it has them drawn there.
+    const HeldNetwork network =
+        source.draw(seed, first.analysis ? backend : Backend{backend.workers});
     if (source.model != nullptr) tell_of(source, network.notes());
     return {network, drawing.seconds() - seconds_for_others(backend)};
   }

@@ -92,7 +92,7 @@ std::vector<Draw> by_draw(const Plan& plan, std::span<const std::size_t> units) 
     // Units of a file that is in memory share nothing, and so may run side by side.
     const Source& source = plan.sources[unit.source];
     const bool drawn = source.random() || !source.preview.network;
-    if (last == nullptr || !drawn || last->source != unit.source ||
+    if (last == nullptr || !drawn || unit.analysis == nullptr || last->source != unit.source ||
         last->realization != unit.realization)
       draws.emplace_back();
     draws.back().push_back(u);

@@ -5,8 +5,6 @@ import pytest
 
 pytestmark = pytest.mark.gpu
 
-NODES = 3100  # too many for the report's picture, which would need the edges
-
 
 @pytest.fixture
 def cost(netfray, profile):
@@ -52,7 +50,7 @@ def test_a_drawn_graph_stays_on_the_device(cost):
         {
             "kind": "attack",
             "by": ["random", "degree_initial", "localized_arc"],
-            "removed": [0, 900],
+            "removed": [0, 500],
             "robustness": "none",
             **quick,
         },
@@ -61,11 +59,11 @@ def test_a_drawn_graph_stays_on_the_device(cost):
     sparse, dense = (
         cost(
             {
-                "networks": [{"model": "s1", "nodes": NODES, "gamma": 3.5, "mean_degree": k}],
+                "networks": [{"model": "s1", "nodes": 1500, "gamma": 3.5, "mean_degree": k}],
                 "analyses": analyses,
             }
         )
-        for k in (10, 50)
+        for k in (6, 24)
     )
     assert bus(dense) - bus(sparse) < dense["edges"] - sparse["edges"]
 
