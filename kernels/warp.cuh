@@ -37,7 +37,7 @@ template <unsigned kWidth = kWarp, unsigned kStride = 1, class T, class Combine>
 __device__ T warp_reduce(T value, Combine combine) {
 #pragma unroll
   for (unsigned half = kWidth / 2; half >= kStride; half /= 2) {
-    unsigned words[sizeof(T) / sizeof(unsigned)];
+    unsigned words[sizeof(T) / 4];
     memcpy(words, &value, sizeof value);
     for (unsigned& word : words) word = __shfl_xor_sync(kAllLanes, word, half);
     T other;

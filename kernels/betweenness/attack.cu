@@ -251,7 +251,8 @@ std::optional<Leaders> Attack::leaders(const Component& component, std::span<con
   for (Count i = few; i-- > 0;) {
     const auto score = std::bit_cast<double>(keys[i] - 1);
     const double above = found.scores.empty() ? pairs / 2 : found.scores.back();
-    if (!(score >= 0 && score <= above) || !std::ranges::binary_search(component.items, items[i]))
+    const bool in_order = score >= 0 && score <= above;
+    if (!in_order || !std::ranges::binary_search(component.items, items[i]))
       throw GpuFault("the highest betweenness is out of order, or in the wrong component");
     found.scores.push_back(score);
   }

@@ -82,7 +82,7 @@ struct Job {
   Status* status;
   Count hub_degree;
   float visit_trips;
-  float launch_trips;
+  Count launch_trips;
 };
 
 template <class Number>
@@ -354,7 +354,8 @@ struct Sweeper {
       enter_batch();
       enter_level();
     }
-    for (float trips = 0; stage != Stage::done && trips < job.launch_trips; trips += level_trips())
+    for (Count trips = 0; stage != Stage::done && trips < job.launch_trips;
+         trips += static_cast<Count>(level_trips()))
       step();
     if (subgrid.thread() == 0) {
       progress.stage = stage;
@@ -406,7 +407,7 @@ Tally sweep_with(const Workers& workers, const Sweeps& sweeps, const SweepLimits
       .status = memory.zeros<Status>(1),
       .hub_degree = limits.hub_degree * static_cast<Count>(1 + sweeps.mean_degree / 32),
       .visit_trips = static_cast<float>(visit_trips),
-      .launch_trips = static_cast<float>(limits.launch_trips)};
+      .launch_trips = limits.launch_trips};
 
   Headway seen;
   for (bool is_first = true;; is_first = false) {

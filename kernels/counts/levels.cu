@@ -286,9 +286,9 @@ Tiles group_tiles(const SweepPlan& plan, TilesOf tiles_of, Arena& memory) {
 }
 
 Frontier whole_frontier(const SweepPlan& plan, Arena& memory) {
-  std::vector<Node> lengths;
-  for (const BatchGroup& group : plan.groups)
-    lengths.push_back(plan.batches[group.first_batch].nodes);
+  std::vector<Node> lengths(plan.groups.size());
+  for (std::size_t g = 0; g < lengths.size(); ++g)
+    lengths[g] = plan.batches[plan.groups[g].first_batch].nodes;
   const auto tiles_of = [](const SourceBatch& batch) { return divide_up(batch.nodes, kBlock); };
   return {memory.array<Node>(plan.marks), memory.copy(lengths), group_tiles(plan, tiles_of, memory),
           memory.zeros<Count>(1)};

@@ -48,6 +48,10 @@ struct Cost {
   }
 };
 
+inline bool counts_hops(std::optional<Work> work) {
+  return work == Work::betweenness || work == Work::distances;
+}
+
 struct Task {
   std::string name;
   bool random = false;  ///< if not, a network that is not random either needs it once

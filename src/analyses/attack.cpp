@@ -37,6 +37,9 @@ TableSchema attack_schema() {
   return {.name = "attack",
           .keys = {"strategy", "fraction", "removed"},
           .texts = {"strategy", "diameter_is"},
+          .citation =
+              {"Efficiency under failures and attacks",
+               "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
           .plot = attack_plot};
 }
 
@@ -44,7 +47,10 @@ TableSchema robustness_schema() {
   return {.name = "robustness",
           .keys = {"strategy"},
           .texts = {"strategy", "order_file"},
-          .headline = true};
+          .headline = true,
+          .citation = {"The robustness index R",
+                       "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, "
+                       "PNAS 108, 3838 (2011)."}};
 }
 
 struct Point {
@@ -134,9 +140,7 @@ Output run(const Attack& attack, const UnitContext& context) {
   const Order order = find_order(attack, stage(context, 0, attack.order_share));
 
   Output output;
-  const bool by_distances =
-      attack.strategy->work == Work::betweenness || attack.strategy->work == Work::distances;
-  if (by_distances && graph.weighted())
+  if (counts_hops(attack.strategy->work) && graph.weighted())
     output.notes.push_back(fmt::format("weights unused in the order: {} counts hops", name));
   if (!attack.omitted.empty())
     output.notes.push_back(fmt::format(
@@ -270,12 +274,6 @@ AnalysisKind attack_analysis() {
                            metric_parameters("compute only these; without it, the efficiencies, "
                                              "path length, clustering and the largest component")),
       .tables = {attack_schema(), robustness_schema()},
-      .citations =
-          {{"Efficiency under failures and attacks",
-            "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
-           {"The robustness index R",
-            "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, PNAS "
-            "108, 3838 (2011)."}},
       .tasks = attack_tasks};
 }
 

@@ -59,11 +59,9 @@ void check_space(const HiddenSpace& space) {
       (dimension == 1 ? space.angle.size() : space.direction.size()) != nodes)
     throw InputError("a hidden space has 1 to 3 dimensions, and a place for each hidden degree");
   const auto possible = [&](double kappa) { return kappa >= space.kappa0 && std::isfinite(kappa); };
-  if (nodes > 0 && !(exponent > dimension && mu > 0 && space.kappa0 > 0 &&
-                     std::ranges::all_of(space.kappa, possible)))
-    throw InputError(
-        "a hidden space needs mu > 0, an exponent above its dimension, and each kappa >= kappa0 > "
-        "0");
+  const bool links = exponent > dimension && mu > 0 && space.kappa0 > 0;
+  if (nodes > 0 && (!links || !std::ranges::all_of(space.kappa, possible)))
+    throw InputError("a hidden space needs mu > 0, exponent > dimension, and kappa >= kappa0 > 0");
 }
 
 void check_network(const Network& network) {

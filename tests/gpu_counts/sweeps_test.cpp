@@ -98,8 +98,8 @@ TEST_SUITE("gpu") {
   }
 
   TEST_CASE("a sweep of more components than a warp has lanes") {
-    std::vector<Graph> wheels;
-    for (Node i = 0; i < (simulated() ? 40U : 300U); ++i) wheels.push_back(with_hub(ring(70 + i)));
+    std::vector<Graph> wheels(simulated() ? 40 : 300);
+    for (Node i = 0; i < wheels.size(); ++i) wheels[i] = with_hub(ring(70 + i));
     check_search(side_by_side(wheels), all_pairs, swept());
     check_search(side_by_side(wheels), from_sources(3), swept(1));
   }
