@@ -54,9 +54,12 @@ target_link_libraries(netfray PRIVATE $<BUILD_INTERFACE:netfray_internal> ${netf
 file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.cpp)
 list(FILTER program_sources EXCLUDE REGEX "/ranks\\.cpp$") # the one file that differs without MPI
 folder_units(program_sources ${program_sources})
-add_executable(netfray_program ${program_sources} src/cli/ranks.cpp)
+add_library(commands OBJECT ${program_sources}) # these need not wait for the library
+target_include_directories(commands PRIVATE include)
+target_link_libraries(commands PRIVATE netfray_internal fmt::fmt)
+add_executable(netfray_program src/cli/ranks.cpp)
 set_target_properties(netfray_program PROPERTIES OUTPUT_NAME netfray)
-target_link_libraries(netfray_program PRIVATE netfray netfray_internal fmt::fmt)
+target_link_libraries(netfray_program PRIVATE commands netfray netfray_internal fmt::fmt)
 if(NETFRAY_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI COMPONENTS CXX QUIET)
@@ -77,7 +80,14 @@ set(has_cuda NETFRAY_HAS_CUDA=$<BOOL:${NETFRAY_HAS_CUDA}>)
 set_in_folders("src.backend|src.backend.weighted|kernels|kernels/[a-z0-9]+" COMPILE_DEFINITIONS ${has_cuda})
 set_in_folders("src.core" COMPILE_DEFINITIONS NETFRAY_VERSION="${PROJECT_VERSION}")
 # Code outside the hot loops would take minutes longer to compile at -O3, and run no faster.
-set_in_folders("src.(analyses|api|bench|cli|experiment|measures|report|results)" COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+set_in_folders("src.(analyses|api|bench|cli|experiment|measures|report|results)"
+  COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+target_compile_options(netfray PRIVATE "$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CUDA>>:-Xcompiler=-O1>")
+if(NOT NETFRAY_TESTS) # the linter cannot read GCC's precompiled headers
+  foreach(header algorithm filesystem functional mutex ranges set fmt/ranges.h nlohmann/json.hpp)
+    target_precompile_headers(netfray PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endif()
 
 include(cmake/install.cmake)
 if(NETFRAY_PYTHON)

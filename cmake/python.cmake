@@ -13,10 +13,8 @@ target_compile_options(_engine PRIVATE -O1)
 target_compile_options(nanobind-static PRIVATE -O1)
 
 # Only ranks.cpp knows of MPI, so the rest is not compiled again.
-add_executable(wheel_program src/cli/ranks.cpp
-  "$<FILTER:$<TARGET_OBJECTS:netfray_program>,EXCLUDE,/ranks\\.cpp\\.o$>")
-target_link_libraries(wheel_program PRIVATE netfray netfray_internal fmt::fmt)
-add_dependencies(wheel_program netfray_program)
+add_executable(wheel_program src/cli/ranks.cpp)
+target_link_libraries(wheel_program PRIVATE commands netfray netfray_internal fmt::fmt)
 
 set_target_properties(wheel_program PROPERTIES OUTPUT_NAME netfray)
 set_target_properties(_engine wheel_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <fstream>
 
 #include "backend/choice.hpp"
 #include "backend/trials.hpp"
@@ -102,7 +101,7 @@ void store(const Timings& timings, const Gpu& gpu) {
 
 std::optional<Timings> read_timings(const std::filesystem::path& file) {
   try {
-    const Json json = Json::parse(std::ifstream(file));
+    const Json json = parsed(read_file(file));
     Timings timings{json.at("start_seconds")};
     for (const auto& [work, name] : kWorkNames) {
       timings.thread_rate[work] = json.at("rates").at(name).at("thread");
@@ -110,7 +109,7 @@ std::optional<Timings> read_timings(const std::filesystem::path& file) {
       if (timings.thread_rate[work] <= 0 || timings.gpu_rate[work] <= 0) return {};
     }
     return timings;
-  } catch (const Json::exception&) {
+  } catch (const std::exception&) {
     return {};
   }
 }

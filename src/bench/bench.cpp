@@ -192,7 +192,7 @@ Benchmark run_benchmark(std::vector<std::pair<std::string, Network>> networks, c
 std::string to_json(const Benchmark& benchmark) {
   return pretty({{"version", version()},
                  {"hardware", as_json(benchmark.hardware)},
-                 {"results", Json::parse(to_json(benchmark.timings))}});
+                 {"results", parsed(to_json(benchmark.timings))}});
 }
 
 void save_benchmark(const Benchmark& benchmark, const std::filesystem::path& folder,

@@ -54,6 +54,8 @@ Cell as_cell(const Json& json) {
   return {};
 }
 
+Json parsed(std::string_view text) { return Json::parse(text); }
+
 std::string pretty(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

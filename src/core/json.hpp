@@ -20,6 +20,9 @@ Json as_json(const Table& table, const Table::Row& row);
 
 Cell as_cell(const Json& json);
 
+/// Throws Json::exception. It spares every other file the time to compile a parser.
+Json parsed(std::string_view text);
+
 /// Indented. Bytes that are not UTF-8 become U+FFFD.
 std::string pretty(const Json& json);
 

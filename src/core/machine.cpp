@@ -33,7 +33,7 @@ std::uint64_t group_memory_limit() {
     const bool unified = line.starts_with("0::");
     if (!unified && line.find(":memory:") == std::string::npos) continue;
     std::filesystem::path group = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (const auto& part : std::filesystem::path("." + line.substr(line.rfind(':') + 1)))
+    for (const auto& part : std::filesystem::path(line.replace(0, line.rfind(':') + 1, 1, '.')))
       heed((group /= part) / (unified ? "memory.max" : "memory.limit_in_bytes"));
   }
   return static_cast<std::uint64_t>(limit);

@@ -22,7 +22,7 @@ constexpr std::size_t kMostKeys = 200;
 // The parser alone would keep the last of two equal keys, and follow any nesting.
 class Watcher {
  public:
-  bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
+  bool operator()(int depth, Json::parse_event_t event, const Json& met) {
     if (depth > kDeepest) refuse("nested deeper than the limit of {}", kDeepest);
     if (event == Json::parse_event_t::object_start) {
       if (++objects_ > kMostObjects) refuse("more than the limit of {} objects", kMostObjects);
@@ -30,7 +30,7 @@ class Watcher {
     } else if (event == Json::parse_event_t::object_end) {
       keys_.pop_back();
     } else if (event == Json::parse_event_t::key) {
-      const auto& key = parsed.get_ref<const std::string&>();
+      const auto& key = met.get_ref<const std::string&>();
       if (!keys_.back().insert(key).second)
         refuse("the key {} stands twice in one object; keep one", in_quotes(key));
       if (keys_.back().size() > kMostKeys)

@@ -65,7 +65,7 @@ Json experiment_identity(const Plan& plan) {
   }
   for (const Analysis& analysis : plan.analyses)
     json["analyses"].push_back(as_json(analysis.hashed));
-  return Json::parse(pretty(json));
+  return parsed(pretty(json));
 }
 
 std::optional<std::string> first_difference(const Json& stored, const Plan& plan) {

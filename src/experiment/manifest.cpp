@@ -144,7 +144,7 @@ std::string make_manifest(const Plan& plan, std::span<const Record> records, con
     }
   }
   for (const Record& record : records) {
-    Json log = Json::parse(record.log);
+    Json log = parsed(record.log);
     if (!record.output.notes.empty()) log["notes"] = record.output.notes;
     manifest["timings"]["units"].push_back(std::move(log));
   }

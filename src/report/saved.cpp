@@ -100,7 +100,7 @@ void index_networks(Table& table, const Json& networks) {
     for (const std::string& column : swept) key.push_back(RowView{&table, &cells}.text(column));
     const auto [place, is_new] = met.try_emplace(key);
     if (is_new) {
-      key.front() = Json::parse(pretty(key.front()));
+      key.front() = parsed(pretty(key.front()));
       std::deque<std::int64_t>& candidates = unmet[key];
       if (candidates.empty())
         refuse("a table has the network {}, but the manifest does not", in_quotes(key.front()));
@@ -149,7 +149,7 @@ Config config_of(const Json& json) {
 }
 
 Saved read_folder(const fs::path& folder) {
-  const Json manifest = Json::parse(read_file(folder / "manifest.json"));
+  const Json manifest = parsed(read_file(folder / "manifest.json"));
   if (manifest.at("format").get<double>() > kResultsFormat) {
     refuse("written by a later netfray, in format {}; upgrade to open it",
            manifest.at("format").dump());

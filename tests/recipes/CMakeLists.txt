@@ -18,9 +18,7 @@ add_to_list(src/measures/metrics.cpp [[{"mean_degree",]]
  [](Seen seen) { return ratio(2.0 * seen.counts.edges, ordered_pairs(seen.counts.nodes)); }},]])
 file(CONFIGURE OUTPUT lists.cpp CONTENT "${lists}" @ONLY)
 
-add_executable(with_recipes ${sources} ${CMAKE_CURRENT_BINARY_DIR}/lists.cpp
-  "$<FILTER:$<TARGET_OBJECTS:netfray_program>,EXCLUDE,/ranks\\.cpp\\.o$>")
-target_link_libraries(with_recipes PRIVATE netfray netfray_internal fmt::fmt)
+add_executable(with_recipes ${sources} ${CMAKE_CURRENT_BINARY_DIR}/lists.cpp)
+target_link_libraries(with_recipes PRIVATE commands netfray netfray_internal fmt::fmt)
 target_link_options(with_recipes PRIVATE LINKER:--allow-multiple-definition)
 target_compile_options(with_recipes PRIVATE -O0)
-add_dependencies(with_recipes netfray_program)
