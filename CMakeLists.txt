@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(netfray VERSION 0.1.0 LANGUAGES CXX)
 
 option(NETFRAY_CUDA "Build the GPU back end where nvcc is found" ON)
-option(NETFRAY_LOCAL_GPUS "Build only for this machine's cards, if it has any, which is quicker" OFF)
+option(NETFRAY_LOCAL_GPUS "Build only for this machine's cards, or with none for its CPU, which is quicker" OFF)
 option(NETFRAY_MPI "Let the program run under mpirun and srun, where MPI is found" ON)
 option(NETFRAY_PYTHON "Build the Python module; pip turns this on" OFF)
 option(NETFRAY_TESTS "Build the tests" OFF)

@@ -4,6 +4,20 @@ if(NOT NETFRAY_CUDA)
   return()
 endif()
 
+if(NETFRAY_LOCAL_GPUS AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
+    OUTPUT_VARIABLE cards ERROR_QUIET)
+  string(REGEX MATCHALL "[0-9]+\\.[0-9]\n" cards "${cards}")
+  list(TRANSFORM cards REPLACE "[.\n]" "")
+  list(FILTER cards EXCLUDE REGEX "^([1-6].|7[0-4])$")
+  list(REMOVE_DUPLICATES cards)
+  if(NOT cards)
+    message(STATUS "No card of compute capability 7.5 or later: building for the CPU only. "
+      "-DNETFRAY_LOCAL_GPUS=OFF builds for the cards of other machines.")
+    return()
+  endif()
+endif()
+
 include(CheckLanguage)
 check_language(CUDA)
 if(NOT CMAKE_CUDA_COMPILER)
@@ -40,26 +54,15 @@ function(every_architecture result)
 endfunction()
 
 # Gives none if a card is newer than nvcc. CMake's "native" would fail there, and on an old card.
-# With no card it gives the one PTX that every card can compile, which is the quickest to build.
 function(local_architectures result)
-  execute_process(COMMAND nvidia-smi --query-gpu=compute_cap --format=csv,noheader
-    OUTPUT_VARIABLE cards ERROR_QUIET)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --list-gpu-code OUTPUT_VARIABLE known)
-  string(REGEX MATCHALL "[0-9]+\\.[0-9]\n" cards "${cards}")
-  list(TRANSFORM cards REPLACE "[.\n]" "")
-  list(REMOVE_DUPLICATES cards)
   set(architectures "")
   foreach(card IN LISTS cards)
-    if(card LESS 75)
-      continue()
-    elseif(NOT known MATCHES "sm_${card}\n")
+    if(NOT known MATCHES "sm_${card}\n")
       return()
     endif()
     list(APPEND architectures ${card}-real)
   endforeach()
-  if(NOT architectures)
-    set(architectures 75-virtual)
-  endif()
   set(${result} ${architectures} PARENT_SCOPE)
 endfunction()
 

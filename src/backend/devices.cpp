@@ -35,7 +35,7 @@ GpuSurvey find_gpus() {
     driver_seconds = std::max(driver_seconds.load(), watch.seconds());
     return survey;
   }
-  return {.why_none = "this build has no CUDA, as nvcc was not found or was turned off"};
+  return {.why_none = "this build has no CUDA; README.md says how to get one that has"};
 }
 
 std::string start_gpu([[maybe_unused]] int gpu) {

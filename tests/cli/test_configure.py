@@ -65,7 +65,6 @@ def test_a_local_build_takes_the_cards_that_it_can_serve(configure):
     command, *_ = configure(cards="8.6 6.1 9.0 8.6")
     assert (targets(command, "sm"), targets(command, "compute")) == ({86, 90}, set())
     assert configure(cards="8.6 99.0") == everything
+    assert "-DCCCL_DISABLE_PDL" in command
     for cards in ("6.1", "'No devices were found'"):
-        command, *_ = configure(cards=cards)
-        assert (targets(command, "sm"), targets(command, "compute")) == (set(), {75})
-        assert "-DCCCL_DISABLE_PDL" in command
+        assert not configure(cards=cards)
