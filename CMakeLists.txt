@@ -77,7 +77,7 @@ function(set_in_folders folders)
 endfunction()
 
 set(has_cuda NETFRAY_HAS_CUDA=$<BOOL:${NETFRAY_HAS_CUDA}>)
-set_in_folders("src.backend|src.backend.weighted|kernels|kernels/[a-z0-9]+" COMPILE_DEFINITIONS ${has_cuda})
+set_in_folders("src.backend|src.backend.paths|kernels|kernels/[a-z0-9]+" COMPILE_DEFINITIONS ${has_cuda})
 set_in_folders("src.core" COMPILE_DEFINITIONS NETFRAY_VERSION="${PROJECT_VERSION}")
 # Code outside the hot loops would take minutes longer to compile at -O3, and run no faster.
 set_in_folders("src.(analyses|api|bench|cli|experiment|measures|report|results)"

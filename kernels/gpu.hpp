@@ -4,7 +4,7 @@
 
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
-#include "compute/weighted.hpp"
+#include "compute/trees.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::gpu {
@@ -46,17 +46,29 @@ std::vector<std::vector<StepCounts>> count(int device, const Workers& workers,
 /// The least device memory, in bytes, with which count() can do one job of this size.
 Count count_memory(Node nodes, Count edges, const Request& request);
 
-/// weighted::closeness() on a device. No result depends on `launch_seconds`, which tests lower.
-std::vector<double> weighted_closeness(int device, const Workers& workers,
-                                       const weighted::Parts& parts, double launch_seconds = 1);
+// The functions of these names in compute/paths.hpp and compute/trees.hpp. No result depends on
+// `launch_seconds`, which tests lower.
 
-/// weighted::neighbourhood_closeness() on a device, for fewer than 2^32 arcs. It searches within
+std::vector<paths::Reach> reach(int device, const Workers& workers, const paths::Parts& parts,
+                                double launch_seconds = 1);
+std::vector<std::vector<SourceSums>> reach(int device, const Workers& workers,
+                                           std::span<const paths::Digraph* const> graphs,
+                                           double launch_seconds = 1);
+std::vector<std::vector<paths::Triangles>> triangles_on_ties(
+    int device, const Workers& workers, std::span<const paths::Ties* const> graphs);
+void add_trees(int device, const Workers& workers, const paths::TreeGraph& graph,
+               std::span<const paths::TreeSource> sources, std::vector<double>& sums,
+               double launch_seconds = 1);
+
+/// Nodes plus arcs. One thread would take more than a second over a search of a larger graph.
+inline constexpr Count kLargestTreeGraph = 300'000;
+
+/// For paths::neighbourhood_closeness(), with fewer than 2^32 undirected arcs. It searches within
 /// the graph's own rows, which pays if they are dense: cutting out would copy N^3 arcs.
-std::vector<double> weighted_neighbourhood_closeness(int device, const Workers& workers,
-                                                     const weighted::Arcs& rows,
-                                                     const std::vector<double>& masses,
-                                                     weighted::Decay decay,
-                                                     double launch_seconds = 1);
+std::vector<paths::Reach> reach_in_neighbourhoods(int device, const Workers& workers,
+                                                  const paths::Arcs& rows,
+                                                  const std::vector<double>& masses,
+                                                  paths::Decay decay);
 
 template <class Setup>
 struct S1Draw {

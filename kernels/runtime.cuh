@@ -152,8 +152,8 @@ class Arena {
     if (size > 0) check(cudaMemsetAsync(data, 0, size * sizeof(T)));
     return data;
   }
-  template <class T>
-  T* copy(const std::vector<T>& host) {
+  template <class Range, class T = Range::value_type>
+  T* copy(const Range& host) {
     T* const data = array<T>(host.size());
     queue_upload(data, host.data(), host.size() * sizeof(T));
     return data;

@@ -7,6 +7,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/string_view.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -106,14 +107,18 @@ void supervise(const Config& config, const nb::callable& watch,
 
 void set_network(Config& config, std::size_t entry, List names, const Array<Node>& ends,
                  const std::optional<Array<double>>& weights,
-                 const std::map<std::string, std::string>& options) {
+                 const std::map<std::string, std::variant<bool, std::string>>& options,
+                 Listing listing) {
   const nb::gil_scoped_release released;
+  Values reading;
+  for (const auto& [key, value] : options)
+    std::visit([&](const auto& given) { reading[key] = given; }, value);
   std::vector<Edge> edges(ends.size() / 2);
   for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = {ends(2 * i), ends(2 * i + 1)};
   std::vector<double> values;
   if (weights) values.assign(weights->data(), weights->data() + weights->size());
-  config.networks.at(entry).network = std::make_shared<const Network>(make_network(
-      std::move(names), std::move(edges), std::move(values), {options.begin(), options.end()}));
+  config.networks.at(entry).network = std::make_shared<const Network>(
+      make_network(std::move(names), std::move(edges), std::move(values), reading, listing));
 }
 
 nb::tuple run(const Config& config, const std::optional<Path>& out, const nb::callable& watch) {
@@ -154,21 +159,30 @@ const Network& network_in(const Config& config) {
   return *network;
 }
 
-std::vector<double> node_betweenness(const Config& config, const nb::callable& watch) {
-  std::vector<double> scores;
+template <class Ask>
+auto ask_of_nodes(const Config& config, const nb::callable& watch, Ask ask) {
+  decltype(ask(Settings{})) answers;
   supervise(config, watch, [&](RunOptions& options) {
-    const std::string backend = resolve(setting_parameters(), config.settings).text("backend");
-    scores = node_scores(network_in(config), "betweenness", {.backend = backend, .run = options});
+    answers = ask({.backend = resolve(setting_parameters(), config.settings).text("backend"),
+                   .run = options});
   });
-  return scores;
+  return answers;
 }
 
-nb::tuple node_triangles(const Config& config, const nb::callable& watch) {
-  const Graph& graph = network_in(config).graph;
-  std::vector<Count> at_node;
-  supervise(config, watch,
-            [&](RunOptions& options) { at_node = triangles(graph, *options.workers); });
-  return nb::make_tuple(degrees(graph), at_node);
+std::vector<double> betweenness_of(const Config& config, const nb::callable& watch) {
+  return ask_of_nodes(config, watch, [&](const Settings& settings) {
+    return node_scores(network_in(config), "betweenness", settings);
+  });
+}
+
+nb::list triangles_of(const Config& config, const nb::callable& watch) {
+  const auto ask = [&](const Settings& settings) {
+    return node_triangles(network_in(config), settings);
+  };
+  nb::list nodes;
+  for (const auto [count, clustering] : ask_of_nodes(config, watch, ask))
+    nodes.append(nb::make_tuple(count, clustering));
+  return nodes;
 }
 
 std::vector<std::string_view> keys(std::string_view section) {
@@ -204,9 +218,15 @@ void define(nb::module_& module) {
   nb::register_exception_translator(translate, input_error);
   module.attr("__version__") = text(version());
 
+  nb::enum_<Listing>(module, "Listing")
+      .value("PLAIN", Listing::plain)
+      .value("EDGES", Listing::edges)
+      .value("ARCS", Listing::arcs)
+      .value("MATRIX", Listing::matrix)
+      .value("FULL_MATRIX", Listing::full_matrix);
   nb::class_<Config>(module, "Config")
       .def("set_network", set_network, arg("entry"), arg("names"), arg("ends"),
-           arg("weights").none(), arg("options"))
+           arg("weights").none(), arg("options"), arg("listing"))
       .def("override", [](Config& config, const Config& other) {
         for (const auto& [key, value] : other.settings) config.settings[key] = value;
       });
@@ -215,8 +235,8 @@ void define(nb::module_& module) {
       .def("run", run, arg("config"), arg("out").none(), arg("watch"))
       .def("generate", draw, arg("config"), arg("out").none(), arg("coordinates_out").none(),
            arg("watch"))
-      .def("betweenness", node_betweenness)
-      .def("triangles", node_triangles)
+      .def("betweenness", betweenness_of)
+      .def("triangles", triangles_of)
       .def("keys", keys)
       .def("refuse_unknown",
            [](std::string_view what, std::string_view name,

@@ -13,12 +13,13 @@
 
 namespace netfray {
 
-/// The kinds of work that a GPU can do. Each is timed, and routed, by itself.
-enum class Work { distances, triangles, betweenness, weighted, sampling };
+/// The kinds of work that a GPU can do. Each is timed, and routed, by itself. `trees` are
+/// betweenness and efficiency drops along lengths or directions.
+enum class Work { distances, triangles, betweenness, weighted, sampling, trees };
 
 /// A number for each kind of work.
 struct ByWork {
-  std::array<double, 5> values{};
+  std::array<double, 6> values{};
 
   double& operator[](Work work) { return values.at(static_cast<std::size_t>(work)); }
   double operator[](Work work) const { return values.at(static_cast<std::size_t>(work)); }
@@ -36,7 +37,7 @@ struct Backend {
   Workers workers{};
   std::optional<int> gpu{};  ///< a CUDA device's number; without one, the CPU does the work
   /// How many times faster than the workers the GPU is. Work below 1 stays on the CPU.
-  ByWork speedup{{1, 1, 1, 1, 1}};
+  ByWork speedup{{1, 1, 1, 1, 1, 1}};
   std::shared_ptr<const void> lease{};  ///< from lease_gpu()
   BatchMember* member = nullptr;        ///< if set, calls wait to share launches with others
 
@@ -69,11 +70,9 @@ Count free_gpu_memory(int gpu);
 std::shared_ptr<const void> lease_gpu(int gpu);
 
 inline constexpr std::pair<Work, std::string_view> kWorkNames[] = {
-    {Work::distances, "distances"},
-    {Work::triangles, "triangles"},
-    {Work::betweenness, "betweenness"},
-    {Work::weighted, "weighted"},
-    {Work::sampling, "sampling"}};
+    {Work::distances, "distances"},     {Work::triangles, "triangles"},
+    {Work::betweenness, "betweenness"}, {Work::weighted, "weighted"},
+    {Work::sampling, "sampling"},       {Work::trees, "trees"}};
 
 /// A rate is the estimated seconds of work that are done in one real second.
 struct Timings {

@@ -30,7 +30,16 @@ struct DegreeClass {
   bool operator==(const DegreeClass&) const = default;
 };
 
-/// Sums over the nodes that one source reaches.
+/// A sum over ordered pairs of nodes, or a mean, and the half-width of its 95% interval.
+struct Estimate {
+  double value = 0;
+  double margin = 0;
+
+  bool operator==(const Estimate&) const = default;
+};
+
+/// Sums over the nodes that one source reaches. In a directed graph, the distances and the
+/// eccentricity are over those of the giant.
 struct SourceSums {
   Wide closeness = 0;  ///< of fixed 1/d
   Count distances = 0;
@@ -38,7 +47,8 @@ struct SourceSums {
   bool operator==(const SourceSums&) const = default;
 };
 
-/// A component with more nodes than Request::sources.
+/// A component with more nodes than Request::sources. In a directed graph it is the giant, or the
+/// other nodes with an arc out in a weakly connected component.
 struct ComponentSample {
   Node first_node = 0;  ///< its smallest
   Node nodes = 0;
@@ -53,6 +63,28 @@ struct NodeCounts {
   Wide neighbour_closeness = 0;
   Wide closeness = 0;
   bool operator==(const NodeCounts&) const = default;
+};
+
+struct DirectedNode {
+  Node in_degree = 0;
+  Node neighbours = 0;
+  double clustering = 0;
+
+  bool operator==(const DirectedNode&) const = default;
+};
+
+/// What a directed subgraph has besides. Its degrees count arcs both in and out, and its components
+/// are strongly connected.
+struct DirectedCounts {
+  Count links = 0;  ///< pairs of nodes with an arc or two; comes with the degrees
+  Node weak_giant_nodes = 0;
+  /// By number of neighbours. These classes have the triangles and neighbour_closeness.
+  std::vector<DegreeClass> skeleton{};
+  std::vector<double> clustering{};  ///< Fagiolo's, summed over each of StepCounts::degrees
+  SourceSums exact{};                ///< of the sources in no sample, in place of pairs by distance
+  std::vector<DirectedNode> per_node{};
+
+  bool operator==(const DirectedCounts&) const = default;
 };
 
 /// One subgraph. What was not requested stays zero or empty.
@@ -72,6 +104,9 @@ struct StepCounts {
   std::vector<ComponentSample> samples{};  ///< by ascending first node
 
   std::vector<NodeCounts> per_node{};  ///< by node of the whole graph; zeros for an absent one
+
+  bool directed = false;
+  DirectedCounts arcs{};
   bool operator==(const StepCounts&) const = default;
 };
 
@@ -115,9 +150,6 @@ inline Work work_of(const Request& request) {
 /// Memory is linear in nodes plus edges, however many steps and triangles there are.
 std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<const Job> jobs,
                                            const Request& request);
-
-/// The triangles at each node, on the CPU.
-std::vector<Count> triangles(const Graph& graph, const Workers& workers = Workers());
 
 /// What count() needs at least for one job of this size, beside the job itself.
 MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const Request& request);

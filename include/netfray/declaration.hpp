@@ -14,7 +14,15 @@ struct Outline {
   Count edges = 0;
   bool weighted = false;
   bool on_circle = false;
+  bool directed = false;
+
+  /// Whether its paths are undirected hops, for which the quickest methods are.
+  bool plain() const { return !weighted && !directed; }
 };
+
+inline Outline outline_of(const Graph& graph) {
+  return {graph.nodes, graph.edges.size(), graph.weighted(), false, graph.directed};
+}
 
 /// What a network must have.
 enum class Need { nothing, weights, circle };

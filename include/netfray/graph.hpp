@@ -2,6 +2,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,13 +25,16 @@ struct Edge {
 /// What a weight means. A strength w is a length of 1/w.
 enum class WeightKind { none, length, strength };
 
-/// A simple undirected graph on the nodes 0 to nodes - 1.
+/// A simple graph on the nodes 0 to nodes - 1.
 struct Graph {
   Node nodes = 0;
-  std::vector<Edge> edges{};  ///< u < v, ascending, none repeated
+  std::vector<Edge> edges{};  ///< ascending, none repeated; u < v unless directed
   WeightKind weight_kind = WeightKind::none;
   std::vector<double> weights{};  ///< positive and finite, one for each edge; empty if unweighted
+  bool directed = false;          ///< each edge is an arc from u to v
 
+  bool weighted() const { return weight_kind != WeightKind::none; }
+  bool plain() const { return !weighted() && !directed; }
   double length(Count edge) const {
     return weight_kind == WeightKind::length ? weights[edge] : 1 / weights[edge];
   }
@@ -51,9 +55,22 @@ void check_items(Count items, std::span<const Count> list);
 /// The unweighted graph with these edges, in any order and direction. Drops loops and repeats.
 Graph make_graph(Node nodes, std::vector<Edge> edges, const Workers& workers = Workers(1));
 
+/// The same with each edge as an arc from u to v.
+Graph make_digraph(Node nodes, std::vector<Edge> arcs, const Workers& workers = Workers(1));
+
+/// Puts edges that all differ in the order that Graph wants, each with its weight.
+void sort_edges(Graph& graph, const Workers& workers = Workers(1));
+
+/// The graph with its directions ignored. Of two opposite arcs, the shorter gives the weight.
+Graph skeleton(const Graph& graph, const Workers& workers = Workers(1));
+
+/// The position of an edge in Graph::edges. Unless the graph is directed, either end may be first.
+std::optional<Count> find_edge(const Graph& graph, Edge edge);
+
+/// In a directed graph, the arcs in plus the arcs out.
 std::vector<Node> degrees(const Graph& graph);
 
-/// Compressed sparse rows: each edge appears from both of its ends.
+/// Compressed sparse rows.
 struct Adjacency {
   std::vector<Count> offsets{0};
   std::vector<Node> targets{};
@@ -65,10 +82,13 @@ struct Adjacency {
   }
 };
 
-/// Each row comes out ascending.
+/// Each edge or arc appears from both of its ends. An undirected graph's rows come out ascending.
 Adjacency adjacency(const Graph& graph);
 
 /// Each row comes out in the order of the edges.
 Adjacency adjacency(Node nodes, std::span<const Edge> edges);
+
+/// Each arc appears in the row of its other end, and each row comes out ascending.
+Adjacency reversed(const Adjacency& rows);
 
 }  // namespace netfray

@@ -33,6 +33,7 @@ class GraphHandle {
   Node nodes() const;
   Count edges() const;
   bool weighted() const;
+  bool directed() const;
 
   /// Downloads the edges of a graph that was drawn on the GPU, once.
   const Graph& host(const Backend& backend) const;

@@ -18,10 +18,20 @@ std::span<const Parameter> read_parameters();
 /// names, numbers by value, so the order of rows changes nothing. Throws InputError.
 Network read_network(const std::filesystem::path& file, const Values& options = {});
 
+/// How a source lists its links. With the option "directed", this decides on their directions.
+enum class Listing {
+  plain,       ///< pairs, of which it says nothing
+  edges,       ///< pairs that it calls undirected
+  arcs,        ///< pairs that it calls directed
+  matrix,      ///< a sparse matrix's entries, from row to column
+  full_matrix  ///< those of a matrix with a value for every pair, less its zeros
+};
+
 /// The same numbering, merging and checks for a graph held in memory. The edges index into the
 /// names; the weights are empty, or one for each edge.
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
-                     std::vector<double> weights, const Values& options = {});
+                     std::vector<double> weights, const Values& options = {},
+                     Listing listing = Listing::plain);
 
 /// Reads a removal order, which may be partial: a node's name, or a link's two names, on each line.
 /// Gives node numbers, or positions in Graph::edges. Throws InputError.

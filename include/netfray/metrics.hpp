@@ -38,7 +38,8 @@ enum class Basis {
   components,
   distances,
   weighted_distances,
-  weighted_neighbourhoods
+  weighted_neighbourhoods,
+  weighted_triangles
 };
 
 struct Metric {
@@ -48,18 +49,17 @@ struct Metric {
   Reading (*read)(const Observation&);
   std::string_view label{};  ///< for a reader, where the name with spaces will not do
   Citation citation{};
+  /// What it makes of directions. With `tells_of`, it is left out of an undirected graph's
+  /// defaults.
+  enum class Directions { follows, ignores, tells_of } directions = Directions::follows;
+
+  bool weighted() const { return basis >= Basis::weighted_distances; }
 };
 
 std::span<const Metric> metrics();
 
 /// Throws InputError, naming the nearest metric.
 const Metric& find_metric(std::string_view name);
-
-/// A sum over ordered pairs of nodes, and the half-width of its 95% interval.
-struct Estimate {
-  double value = 0;
-  double margin = 0;
-};
 
 /// The sum of 1/d.
 Estimate total_closeness(const StepCounts& counts);
@@ -73,8 +73,11 @@ const ComponentSample* giant_sample(const StepCounts& counts);
 /// n (n - 1).
 double ordered_pairs(Count nodes);
 
-/// The sum of the clustering coefficients of the nodes of one degree.
+/// The sum of the clustering coefficients of the nodes of one degree, in an undirected graph.
 double summed_clustering(const DegreeClass& nodes);
+
+/// The same in any graph, for one of counts.degrees.
+double summed_clustering(const StepCounts& counts, const DegreeClass& nodes);
 
 /// A sum that was kept in units of kFixedOne.
 double from_fixed(Wide sum);

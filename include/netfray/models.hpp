@@ -43,7 +43,8 @@ std::span<const Model> models();
 /// Throws InputError, naming the nearest model.
 const Model& find_model(std::string_view name);
 
-/// Degree-preserving randomization: 10 swap attempts for each edge, refused ones included.
+/// Degree-preserving randomization: 10 swap attempts for each edge, refused ones included. Arcs
+/// swap their heads, which keeps in- and out-degrees. Each link takes its weight along.
 Graph randomize(const Graph& graph, const Seed& seed, const Workers& workers);
 
 }  // namespace netfray

@@ -8,6 +8,7 @@
 #include "netfray/error.hpp"
 #include "netfray/experiment.hpp"
 #include "netfray/io.hpp"
+#include "netfray/weighted.hpp"
 
 namespace netfray {
 
@@ -40,6 +41,9 @@ double local_efficiency(const NetworkRef& network, const Settings& settings = {}
 /// A score of docs/attacks.md for each node, such as "betweenness" or "efficiency_drop".
 std::vector<double> node_scores(const NetworkRef& network, const std::string& name,
                                 const Settings& settings = {});
+
+/// The triangles and the clustering coefficient of each node.
+std::vector<NodeTriangles> node_triangles(const NetworkRef& network, const Settings& settings = {});
 
 struct AttackOptions {
   std::string by;                   ///< a strategy, or several with commas

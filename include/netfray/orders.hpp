@@ -48,7 +48,8 @@ struct Strategy {
   bool uses_seed = true;  ///< if not, one network has one order
   bool takes_links = false;
   bool recalculated = false;
-  std::optional<Work> work{};  ///< what takes its time, if a GPU can do that
+  bool ignores_directions = false;  ///< so it is given the skeleton
+  std::optional<Work> work{};       ///< what takes its time, if a GPU can do that
   std::function<double(const Values&, const Outline&)> seconds = linear_seconds;
   std::function<std::vector<Count>(const OrderCall&)> items;
 
@@ -73,7 +74,7 @@ inline Sequence removal_sequence(const Graph& graph, const Order& order,
   return removal_sequence(GraphHandle(&graph), order, removed, workers);
 }
 
-/// How the largest component fares along an order.
+/// How the largest component fares along an order; in a directed graph, the strongly connected one.
 struct Robustness {
   /// The mean, over all removals, of its share of the original nodes (Schneider et al. 2011).
   /// Empty for a partial order, or one with no items.

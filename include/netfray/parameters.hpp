@@ -54,6 +54,7 @@ struct Parameter {
   Range range{};
   /// What a word or a list's items may be; for a number, the words that may stand in its place.
   std::vector<std::string_view> words{};
+  bool either_way = false;  ///< a flag for which false means something else than its absence
 };
 
 /// A key of each kind, whose default, if it has one, must be of that kind.

@@ -27,6 +27,16 @@ inline double linear_seconds(const Values& /*values*/, const Outline& outline) {
   return 2e-8 * static_cast<double>(outline.nodes + outline.edges);
 }
 
+inline bool follows_paths(std::optional<Work> work) {
+  return work == Work::betweenness || work == Work::distances;
+}
+
+/// A score declares the kind of work that it is on undirected hops. This is the kind on any
+/// network.
+inline std::optional<Work> work_on(const Outline& outline, std::optional<Work> declared) {
+  return follows_paths(declared) && !outline.plain() ? Work::trees : declared;
+}
+
 struct Score {
   std::string_view name;
   std::string_view help;  ///< reads on from "highest"

@@ -2,9 +2,7 @@
 
 #include <vector>
 
-#include "netfray/backend.hpp"
-#include "netfray/graph.hpp"
-#include "netfray/sequence.hpp"
+#include "netfray/counts.hpp"
 
 namespace netfray {
 
@@ -13,10 +11,13 @@ namespace netfray {
 enum class LocalForm { raw, bct, bct_original };
 
 struct WeightedRequest {
-  bool global = true;
+  bool global = true;  ///< and with it the path length and the diameter
   bool local = true;
   LocalForm local_form = LocalForm::raw;
   bool per_node = false;
+  bool clustering = false;
+  Node sources = 0;  ///< as in a Request, for what is global
+  Stream stream{};
 };
 
 /// Means over the nodes present; 0 with fewer than two.
@@ -25,14 +26,32 @@ struct WeightedEfficiency {
   double local = 0;
   std::vector<double> node_global{};  ///< mean 1/d, by node of the whole graph
   std::vector<double> node_local{};
+
+  double global_margin = 0;   ///< the half-width of a 95% interval, from a sample
+  Estimate path_length{};     ///< in the largest component; 0 if that has no pair
+  double diameter = 0;        ///< the same, and from a sample a lower bound
+  double diameter_limit = 0;  ///< an upper bound; 0 if a directed sample gives none
+  bool giant_sampled = false;
+  double clustering = 0;
+  std::vector<double> node_clustering{};
   bool operator==(const WeightedEfficiency&) const = default;
 };
 
-/// One result for each step. Exact: every node is a source. docs/weights.md has the formulas.
+/// One result for each step. docs/weights.md has the formulas.
 /// Throws InputError if the graph has no weights, or if doubles cannot hold their range.
 std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, const Graph& graph,
                                                     const Sequence& sequence,
                                                     const WeightedRequest& request);
+
+struct NodeTriangles {
+  Count count = 0;        ///< with directions ignored
+  double clustering = 0;  ///< with directions (Fagiolo 2007) and weights (Onnela et al. 2005)
+
+  bool operator==(const NodeTriangles&) const = default;
+};
+
+/// Those of each node.
+std::vector<NodeTriangles> triangles(const Backend& backend, const Graph& graph);
 
 /// A rough time for one step on one thread.
 double weighted_cpu_seconds(Node nodes, Count edges, const WeightedRequest& request);

@@ -220,7 +220,7 @@ std::optional<Leaders> Attack::leaders(const Component& component, std::span<con
   on_device(device, [&] {
     if (rank.size() == 0) {
       graph = all_of(handle);
-      rank = Buffer<Node>(cluster_ranks(intact));
+      rank = Buffer<Node>(cluster_ranks(adjacency(intact)));
     }
     take_out(graph, links, Buffer<Count>(removed.subspan(removals_sent)));
     removals_sent = removed.size();

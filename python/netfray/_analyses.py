@@ -65,12 +65,12 @@ def measure(
         metrics: Compute only these, such as "global_efficiency". By default, all.
         per_node: Give each node's own values instead.
         **options: Any key of the analysis, the network or the settings of a config. Among them:
-            weights ("length" or "strength"), weight_column, columns, sources or error for an
-            estimate, randomize, realizations, seed, backend and threads. `out` and `progress` are
-            those of `run`.
+            directed, weights ("length" or "strength"), weight_column, negative, columns, sources
+            or error for an estimate, randomize, realizations, seed, backend and threads. `out`
+            and `progress` are those of `run`.
 
     Returns:
-        A dict of nodes, edges and the metrics, with None for an undefined one. Over several
+        A dict of nodes, edges, the metrics and paths, with None for an undefined one. Over several
         realizations x is the mean, and x_sd its standard deviation. With `per_node`, a table.
 
     Raises:
@@ -167,7 +167,7 @@ def vulnerability(
         **options: As for `measure`.
 
     Returns:
-        The columns node, or source and target, and efficiency_drop, with the largest first.
+        The columns node, or source and target, efficiency_drop and paths. The largest is first.
     """
     outcome = _analyze("vulnerability", network, {"remove": remove, **options})
     return _plain(outcome.table("vulnerability"))

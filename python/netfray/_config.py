@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from . import _engine
-from ._engine import InputError
-from ._graphs import WEIGHT_KEYS, Edges, edges_of
+from ._engine import InputError, Listing
+from ._graphs import ENGINE_KEYS, Edges, edges_of
 from ._names import names_of
 
 FileName = str | os.PathLike[str]
@@ -82,8 +82,13 @@ def prepare(
     parsed = parse(config, origin)
     for (i, (edges, reading)), names in zip(graphs.items(), nodes, strict=True):
         ends = np.ascontiguousarray(edges.ends, dtype=np.uint32).ravel()
-        options = {key: str(value) for key, value in reading.items() if key in WEIGHT_KEYS}
-        parsed.set_network(i, list(names), ends, _weights(edges, ends, reading), options)
+        options = {
+            key: bool(value) if isinstance(value, bool | np.bool_) else str(value)
+            for key, value in reading.items()
+            if key in ENGINE_KEYS
+        }
+        weights = _weights(edges, ends, reading)
+        parsed.set_network(i, list(names), ends, weights, options, edges.listing)
     return parsed, nodes
 
 
@@ -111,16 +116,18 @@ def _analysis_entry(analysis: Any) -> dict[str, Any]:
 
 
 def _weights(edges: Edges, ends: Any, reading: Mapping[str, Any]) -> Any:
-    if "weights" not in reading:
+    if "weights" not in reading and "negative" not in reading:
         if "weight_column" in reading:
             raise InputError('weight_column needs weights="length" or "strength"')
+        if edges.weights is not None and edges.listing in (Listing.MATRIX, Listing.FULL_MATRIX):
+            return np.ascontiguousarray(edges.weights)  # their signs matter
         return None if edges.weights is None else np.ones(len(ends) // 2)  # to be noted as unused
     if edges.weights is None:
         if len(ends) == 0:
             return None
         raise InputError(
             f"the edges have no {reading.get('weight_column', 'weight')!r}; name their weights "
-            "with weight_column, or leave out weights"
+            f"with weight_column, or leave out {'weights' if 'weights' in reading else 'negative'}"
         )
     try:
         weights = np.ascontiguousarray(edges.weights, dtype=float)
@@ -152,8 +159,8 @@ def _order_csv(analysis: Mapping[str, Any], graphs: list[NodesByName]) -> str:
         for node in ends:
             if graphs and node not in names:
                 raise InputError(f"the order holds {node!r}, but the network has no such node")
-        if frozenset(ends) in seen:
+        if ends in seen:
             raise InputError(f"the order holds {item!r} twice; list each once")
-        seen.add(frozenset(ends))
+        seen.add(ends)
         lines.append(",".join(_engine.csv_field(names.get(node, str(node))) for node in ends))
     return "\n".join(lines) + "\n"

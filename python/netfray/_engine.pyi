@@ -1,4 +1,5 @@
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
 from os import PathLike
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
@@ -10,9 +11,24 @@ __version__: str
 
 class InputError(ValueError): ...
 
+class Listing(Enum):
+    """How a source lists its links."""
+
+    PLAIN = 0
+    EDGES = 1
+    ARCS = 2
+    MATRIX = 3
+    FULL_MATRIX = 4
+
 class Config:
     def set_network(
-        self, entry: int, names: Sequence[str], ends: Any, weights: Any, options: Mapping[str, str]
+        self,
+        entry: int,
+        names: Sequence[str],
+        ends: Any,
+        weights: Any,
+        options: Mapping[str, bool | str],
+        listing: Listing,
     ) -> None:
         """`ends` is a buffer of uint32, two for each edge; `weights` one of float64, or None."""
 
@@ -32,8 +48,8 @@ def generate(
     """The number of nodes, their names if any, the ends as uint32, and the parameters as JSON."""
 
 def betweenness(config: Config, watch: _Watch, /) -> list[float]: ...
-def triangles(config: Config, watch: _Watch, /) -> tuple[list[int], list[int]]:
-    """Each node's degree, and its triangles."""
+def triangles(config: Config, watch: _Watch, /) -> list[tuple[int, float]]:
+    """Each node's triangles, and its clustering coefficient."""
 
 def keys(section: str, /) -> list[str]:
     """Of "settings", "network", "reading", "metrics" or a kind of analysis."""

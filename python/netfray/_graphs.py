@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._engine import InputError
+from ._engine import InputError, Listing
 
-WEIGHT_KEYS = ("weights", "duplicates")  # the engine's own business
+ENGINE_KEYS = ("directed", "weights", "duplicates", "negative")  # the engine's own business
 
 _END_COLUMNS = [("source", "target"), ("from", "to"), ("src", "dst"), ("u", "v")]
+_TWO_WAY = ["undirected", "mutual"]
 _INDEX_TITLE = re.compile(r"unnamed: \d+|index|", re.IGNORECASE)
 _WEIGHT_TITLE = re.compile(r"w|weights?|length|strength|distance|value", re.IGNORECASE)
 _KINDS = (
@@ -28,6 +29,7 @@ class Edges:
     nodes: Sequence[Hashable]
     ends: Any  # positions among the nodes, two for each edge
     weights: Any = None  # one for each edge, as the user has them
+    listing: Listing = Listing.PLAIN
 
 
 def edges_of(graph: Any, options: Mapping[str, Any]) -> Edges:
@@ -56,8 +58,12 @@ def _is_a(graph: object, module: str, name: str) -> bool:
 
 def _allow(options: Mapping[str, Any], kind: str, *keys: str) -> None:
     for key in options:
-        if key not in (*WEIGHT_KEYS, *keys):
+        if key not in (*ENGINE_KEYS, *keys):
             raise InputError(f"{key} has no meaning for {kind}; leave it out")
+
+
+def _listing(graph: Any) -> Listing:
+    return Listing.ARCS if graph.is_directed() else Listing.EDGES
 
 
 def _from_networkx(graph: Any, attribute: Hashable) -> Edges:
@@ -67,14 +73,15 @@ def _from_networkx(graph: Any, attribute: Hashable) -> Edges:
     for u, v, weight in graph.edges(data=attribute):
         ends += [place[u], place[v]]
         weights.append(weight)
-    return Edges(list(place), ends, weights if any(w is not None for w in weights) else None)
+    weighted = any(w is not None for w in weights)
+    return Edges(list(place), ends, weights if weighted else None, _listing(graph))
 
 
 def _from_igraph(graph: Any, attribute: str) -> Edges:
     names = graph.vs["name"] if "name" in graph.vs.attributes() else []
     nodes = names if len(set(names)) == graph.vcount() else range(graph.vcount())
     weights = graph.es[attribute] if attribute in graph.es.attributes() else None
-    return Edges(nodes, graph.get_edgelist(), weights)
+    return Edges(nodes, graph.get_edgelist(), weights, _listing(graph))
 
 
 def _as_table(graph: Any) -> pd.DataFrame:
@@ -151,7 +158,7 @@ def _from_dense(table: pd.DataFrame, options: Mapping[str, Any], labelled: bool)
             f'a matrix must hold numbers ({error}); if each row is an edge, give format="edge_list"'
         ) from None
     rows, columns = np.nonzero(cells)
-    return _from_entries(nodes, rows, columns, cells[rows, columns], options)
+    return _from_entries(nodes, rows, columns, cells[rows, columns], options, Listing.FULL_MATRIX)
 
 
 def _from_sparse(matrix: Any, options: Mapping[str, Any]) -> Edges:
@@ -161,7 +168,9 @@ def _from_sparse(matrix: Any, options: Mapping[str, Any]) -> Edges:
     compressed.eliminate_zeros()
     entries = compressed.tocoo()
     values = entries.data.astype(float)
-    return _from_entries(range(matrix.shape[0]), entries.row, entries.col, values, options)
+    return _from_entries(
+        range(matrix.shape[0]), entries.row, entries.col, values, options, Listing.MATRIX
+    )
 
 
 def _check_square(shape: tuple[int, ...]) -> None:
@@ -170,26 +179,20 @@ def _check_square(shape: tuple[int, ...]) -> None:
 
 
 def _from_entries(
-    nodes: Sequence[Hashable], rows: Any, columns: Any, values: Any, options: Mapping[str, Any]
+    nodes: Sequence[Hashable],
+    rows: Any,
+    columns: Any,
+    values: Any,
+    options: Mapping[str, Any],
+    listing: Listing,
 ) -> Edges:
-    """The entries are those that are not zero, in the order of rows and then columns."""
+    """The entries are those that are not zero."""
     _allow(options, "a matrix", "format")
     for i in np.flatnonzero(np.isnan(values) & (rows != columns))[:1]:
         raise InputError(f"the matrix has NaN at [{rows[i]}, {columns[i]}]; put 0 for no edge")
 
-    # The halves of a symmetric matrix are one edge, even if they differ in the last digits.
-    upper = np.flatnonzero(rows < columns)
-    lower = np.flatnonzero(rows > columns)
-    lower = lower[np.argsort(columns[lower], kind="stable")]
-    if (
-        np.array_equal(rows[upper], columns[lower])
-        and np.array_equal(columns[upper], rows[lower])
-        and np.allclose(values[upper], values[lower], rtol=1e-12, atol=0)
-    ):
-        half = rows <= columns
-        rows, columns, values = rows[half], columns[half], values[half]
-    plain = "weights" not in options and (values == 1).all()
-    return Edges(nodes, np.column_stack([rows, columns]), None if plain else values)
+    plain = not {"weights", "negative"} & set(options) and (values == 1).all()
+    return Edges(nodes, np.column_stack([rows, columns]), None if plain else values, listing)
 
 
 def _named_ends(table: pd.DataFrame) -> list[Hashable] | None:
@@ -268,14 +271,39 @@ def _from_table(table: pd.DataFrame, options: Mapping[str, Any]) -> Edges:
     nodes = list(dict.fromkeys([*nodes, *_isolated_nodes(table, titles)]))
 
     others = [title for title in _data_titles(table) if title not in titles]
+    types = _types(table, others)
+    others = [title for title in others if types is None or title != types.name]
     if "weight_column" in options:
         others = [_title(table, options["weight_column"])]
     elif len(others) != 1:
         others = [title for title in others if str(title).lower() == "weight"]
     if not others:
-        return Edges(nodes, ends)
+        return _by_type(Edges(nodes, ends), types, options)
     # G.edges(data=True) has a dict in this place.
     weights = table[others[0]].to_numpy()
     if len(weights) > 0 and isinstance(weights[0], dict):
         weights = [attributes.get("weight") for attributes in weights]
-    return Edges(nodes, ends, weights)
+    return _by_type(Edges(nodes, ends, weights), types, options)
+
+
+def _types(table: pd.DataFrame, titles: list[Any]) -> pd.Series | None:
+    """Gephi's column that calls each edge directed or undirected."""
+    for title in titles:
+        if str(title).lower() == "type":
+            types: pd.Series = table[title].astype(str).str.strip().str.lower()
+            if types.isin(["directed", *_TWO_WAY]).any():
+                return types
+    return None
+
+
+def _by_type(edges: Edges, types: pd.Series | None, options: Mapping[str, Any]) -> Edges:
+    if types is None:
+        return edges
+    two_way = types.isin(_TWO_WAY).to_numpy()
+    if not options.get("directed", (types == "directed").any()):
+        return edges
+    weights = edges.weights
+    if weights is not None:
+        weights = np.concatenate([weights, np.asarray(weights)[two_way]])
+    ends = np.concatenate([edges.ends, edges.ends[two_way, ::-1]])
+    return Edges(edges.nodes, ends, weights, Listing.ARCS)

@@ -23,7 +23,9 @@ def info() -> dict[str, Any]:
         "package": "netfray",
         "short_summary": "Efficiency, distances and clustering on all cores or a GPU.",
         "functions": {
-            name: {"additional_docs": "For undirected graphs, without weights."}
+            name: {
+                "additional_docs": "Weights must be positive. Paths within a relative 1e-10 tie."
+            }
             for name in FUNCTIONS
         },
         "default_config": {"backend": "auto", "threads": None},

@@ -27,6 +27,10 @@ struct UnitContext {
   /// Brings the edges of a graph that was drawn on a GPU to the host.
   const Graph& host_graph() const { return network.graph().host(backend); }
 
+  UnitContext on(const HeldNetwork& other) const {
+    return {other, seed, backend, checkpoints, file_stem, progress};
+  }
+
   /// For a score, whose entries depend on where distances are counted.
   Journal score_journal(const std::string& key) const {
     if (!backend.gpu_for(Work::distances)) return checkpoints.journal(key + "-cpu", progress);
@@ -48,15 +52,14 @@ struct Cost {
   }
 };
 
-inline bool counts_hops(std::optional<Work> work) {
-  return work == Work::betweenness || work == Work::distances;
-}
-
 struct Task {
   std::string name;
   bool random = false;  ///< if not, a network that is not random either needs it once
   Cost cost{};
   std::function<Output(const UnitContext&)> run{};
+  /// How its results differ from those that release 0.1.0 gave for the same config. A saved unit
+  /// with another list is done again. Add to this whenever a task's results change.
+  List revisions{};
 };
 
 /// What is known of a network before any work.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analyses/observe.hpp"
+#include "analyses/halving.hpp"
 #include "analyses/steps.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
@@ -11,9 +11,16 @@
 namespace netfray {
 namespace {
 
-constexpr std::string_view kAttackMetrics[] = {"global_efficiency", "local_efficiency",
-                                               "path_length",       "clustering",
-                                               "giant_nodes",       "giant_fraction"};
+constexpr std::string_view kAttackMetrics[] = {"global_efficiency",
+                                               "global_efficiency_original_n",
+                                               "local_efficiency",
+                                               "path_length",
+                                               "clustering",
+                                               "giant_nodes",
+                                               "giant_fraction",
+                                               "weighted_global_efficiency",
+                                               "weighted_global_efficiency_original_n",
+                                               "weighted_local_efficiency"};
 
 // "robustness": "auto" leaves out what would cost much more than the curve itself.
 constexpr Node kMostNodesRanked = 10'000'000;
@@ -36,7 +43,7 @@ Plot attack_plot(const Values& values) {
 TableSchema attack_schema() {
   return {.name = "attack",
           .keys = {"strategy", "fraction", "removed"},
-          .texts = {"strategy", "diameter_is"},
+          .texts = metric_texts({"strategy"}),
           .citation =
               {"Efficiency under failures and attacks",
                "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
@@ -46,7 +53,7 @@ TableSchema attack_schema() {
 TableSchema robustness_schema() {
   return {.name = "robustness",
           .keys = {"strategy"},
-          .texts = {"strategy", "order_file"},
+          .texts = {"strategy", "order_file", kPathsColumn},
           .headline = true,
           .citation = {"The robustness index R",
                        "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, "
@@ -62,6 +69,7 @@ struct Attack {
   const Strategy* strategy;
   Values order_values;
   Observer observer;
+  Halving halving;
   std::vector<Decimal> steps;
   bool by_fraction;
   bool default_steps;
@@ -133,6 +141,16 @@ UnitContext stage(const UnitContext& whole, double from, double to) {
   return part;
 }
 
+List notes_on_directions(const Attack& attack) {
+  List notes = attack.observer.notes(true);
+  if (attack.strategy->ignores_directions)
+    notes.push_back("directions ignored for the order of " + attack.strategy->name);
+  if (attack.order_values.flag("reinsert") ||
+      (attack.strategy->recalculated && attack.order_values.is("within", "giant")))
+    notes.emplace_back(R"(directions ignored for the components of "within" and "reinsert")");
+  return notes;
+}
+
 Output run(const Attack& attack, const UnitContext& context) {
   const GraphHandle& graph = context.network.graph();
   const Workers& workers = context.backend.workers;
@@ -140,8 +158,8 @@ Output run(const Attack& attack, const UnitContext& context) {
   const Order order = find_order(attack, stage(context, 0, attack.order_share));
 
   Output output;
-  if (counts_hops(attack.strategy->work) && graph.weighted())
-    output.notes.push_back(fmt::format("weights unused in the order: {} counts hops", name));
+  if (graph.directed()) output.notes = notes_on_directions(attack);
+  const bool ordered_by_lengths = follows_paths(attack.strategy->work) && graph.weighted();
   if (!attack.omitted.empty())
     output.notes.push_back(fmt::format(
         R"({} not computed; "robustness": "full" (--robustness full) adds that)", attack.omitted));
@@ -154,14 +172,15 @@ Output run(const Attack& attack, const UnitContext& context) {
       stage(context, attack.order_share, 1), removal_sequence(graph, order, removed, workers));
 
   Table curve{attack.observer.columns({"strategy", "fraction", "removed"})};
-  std::map<Count, double> closeness;
+  std::map<Count, double> efficiency;
   for (const Point point : points) {
     const Observation& step =
         seen[std::ranges::lower_bound(removed, point.removed) - removed.begin()];
     curve.rows.push_back(attack.observer.row({name, point.fraction, whole(point.removed)}, step));
-    if (attack.observer.exact_distances())
-      closeness[point.removed] = total_closeness(step.counts).value;
+    if (attack.observer.gives_exactly(attack.halving.metric()))
+      efficiency[point.removed] = *number(attack.halving.metric().read(step).value);
   }
+  add_paths(curve, graph.directed(), ordered_by_lengths || attack.observer.weighs());
   // The steps are given as one of two keys, and the other may vary with the number of links.
   output.tables.emplace_back(attack_schema(), curve).keys =
       List{"strategy", attack.by_fraction ? "fraction" : "removed"};
@@ -178,8 +197,10 @@ Output run(const Attack& attack, const UnitContext& context) {
          "removed_to_giant_1", "removed_to_half_efficiency", "order_file"},
         {{whole(graph.nodes()), whole(graph.edges()), name, maybe(figures.index),
           maybe(figures.to_half), maybe(figures.to_tenth), maybe(figures.to_hundredth),
-          attack.halved ? maybe(removals_to_half_efficiency(context, order, closeness)) : Cell(),
+          attack.halved ? maybe(attack.halving.removals(context, order, efficiency)) : Cell(),
           file}}}});
+  add_paths(output.tables.back().table, graph.directed(),
+            ordered_by_lengths || (attack.halved && graph.weighted()));
   return output;
 }
 
@@ -213,29 +234,35 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
   Attack attack{.strategy = nullptr,
                 .order_values = only(order_parameters(), values),
                 .observer = Observer(values, outline, kAttackMetrics),
+                .halving = Halving(outline),
                 .steps = attack_steps(values, preview),
                 .by_fraction = !values.contains("removed"),
                 .default_steps = !values.contains("removed") && !values.contains("fractions")};
   const auto steps = static_cast<double>(attack.steps.size());
   const bool full = values.is("robustness", "full");
   attack.ranked = full || (values.is("robustness", "auto") && outline.nodes <= kMostNodesRanked);
-  attack.halved = full || (attack.ranked &&
-                           (outline.nodes <= kMostNodesAlwaysHalved ||
-                            (attack.observer.exact_distances() && steps >= kStepsToFindHalving)));
+  attack.halved =
+      full ||
+      (attack.ranked &&
+       (outline.nodes <= kMostNodesAlwaysHalved ||
+        (attack.observer.gives_exactly(attack.halving.metric()) && steps >= kStepsToFindHalving)));
   if (values.is("robustness", "auto") && !attack.halved)
     attack.omitted = attack.ranked ? "removed_to_half_efficiency" : "the robustness figures";
 
   // What is left shrinks along a curve; a long one costs about a third of as many intact networks.
   Cost curve = attack.observer.cost(outline, 1 + (steps - 1) / 3);
   if (attack.halved) {
-    const double halving = kStepsToFindHalving / 3 *
-                           count_cpu_seconds(outline.nodes, outline.edges, {.distances = true});
-    if (halving > curve.seconds)
+    const Cost halving = attack.halving.cost(outline);
+    if (halving.seconds > curve.seconds)
       curve.advice =
           R"(removed_to_half_efficiency is the cost; "robustness": "none" leaves it out)";
-    curve.add(halving, Work::distances);
-    curve.request.distances = true;
+    curve.seconds += halving.seconds;
+    curve.by_work.add(halving.by_work);
+    curve.request.distances |= halving.request.distances;
   }
+  List revisions;
+  if (attack.halved || !values.contains("metrics")) revisions.emplace_back("over the original N");
+  if (outline.weighted) revisions.emplace_back("lengths");
   const Count items = values.is("remove", "links") ? outline.edges : outline.nodes;
   curve.bytes += (attack.ranked ? 64 : 32) * items + 8 * outline.edges;
 
@@ -245,12 +272,12 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
     attack.strategy = &find_strategy(name);
     attack.order_seconds = attack.strategy->plan(attack.order_values, outline);
     Cost cost = curve;
-    cost.add(attack.order_seconds, attack.strategy->work);
+    cost.add(attack.order_seconds, work_on(outline, attack.strategy->work));
     if (attack.strategy->work == Work::distances) cost.bytes += kEfficiencyDropBytes;
     attack.order_share = attack.order_seconds / cost.seconds;
     if (attack.order_seconds > curve.seconds) cost.advice = attack.strategy->advice;
     list.push_back({name, attack.strategy->uses_seed || attack.observer.sampled(), cost,
-                    std::bind_front(run, attack)});
+                    std::bind_front(run, attack), revisions});
   }
   return list;
 }

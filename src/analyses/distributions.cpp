@@ -114,7 +114,7 @@ Table degree_table(const HeldNetwork& network, const StepCounts& counts, bool wi
     const auto stubs = static_cast<double>(Count{nodes.nodes} * nodes.degree);
     Table::Row& row = table.rows.emplace_back(Table::Row{
         whole(nodes.degree), whole(nodes.nodes), static_cast<double>(nodes.nodes) / counts.nodes,
-        with_triangles ? Cell(summed_clustering(nodes) / nodes.nodes) : Cell(),
+        with_triangles ? Cell(summed_clustering(counts, nodes) / nodes.nodes) : Cell(),
         stubs > 0 ? Cell(static_cast<double>(nodes.neighbour_degrees) / stubs) : Cell()});
     if (with_theory) {
       row.emplace_back(s1_degree_probability(network.facts().real("gamma"),

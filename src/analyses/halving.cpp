@@ -1,47 +1,49 @@
-// Efficiency is a mean over the nodes that are left, so it may rise again and bisection could miss
-// the first crossing. But the sum of 1/d only falls, which bounds it over a whole stretch.
+#include "analyses/halving.hpp"
 
-#include "analyses/observe.hpp"
+#include <algorithm>
+
+#include "compute/ties.hpp"
 
 namespace netfray {
 
-std::optional<Count> removals_to_half_efficiency(const UnitContext& context, const Order& order,
-                                                 std::map<Count, double> closeness) {
-  const GraphHandle& graph = context.network.graph();
-  const auto measure = [&](const std::vector<Count>& removed) {
-    const std::vector<StepCounts> steps =
-        count_steps(context, removal_sequence(graph, order, removed, context.backend.workers),
-                    {.distances = true});
-    for (std::size_t i = 0; i < removed.size(); ++i)
-      closeness[removed[i]] = total_closeness(steps[i]).value;
-  };
-  const auto efficiency = [&](double sum, Count removed) {
-    const double pairs = ordered_pairs(graph.nodes() - (order.links ? 0 : removed));
-    return pairs == 0 ? 0 : sum / pairs;
-  };
-  if (!closeness.contains(0)) measure({0});
-  const double half = efficiency(closeness[0], 0) / 2;
-  if (half == 0) return {};
+Halving::Halving(const Outline& outline)
+    : metric_(&find_metric(outline.weighted ? "weighted_global_efficiency_original_n"
+                                            : "global_efficiency_original_n")),
+      observer_({}, outline, {&metric_->name, 1}) {}
 
-  // A GPU halves many stretches in the time of one, and its batches wait for their longest search.
-  const std::size_t width = context.backend.gpu_for(Work::distances) ? 64 : 1;
-  for (Count cleared = 0;;) {
-    std::vector<Count> probes;
-    auto known = closeness.upper_bound(cleared);
-    for (Count after = cleared; known != closeness.end() && probes.size() < width; ++known) {
-      const auto [last, sum] = *known;
-      if (efficiency(sum, after + 1) > half) {
-        if (probes.empty()) cleared = last;
-      } else if (last > after + 1) {
-        probes.push_back(after + (last - after) / 2);
-      } else if (probes.empty()) {
-        return last;
-      }
-      if (efficiency(sum, last) <= half) break;
-      after = last;
+// What is left shrinks, so a probe costs about a third of the intact network.
+Cost Halving::cost(const Outline& outline) const { return observer_.cost(outline, 20 / 3.0); }
+
+// A removal shortens no path, so the metric only falls, and bisection finds its one crossing.
+std::optional<Count> Halving::removals(const UnitContext& context, const Order& order,
+                                       std::map<Count, double> known) const {
+  const auto measure = [&](const std::vector<Count>& removed) {
+    const std::vector<Observation> seen = observer_.observe(
+        context,
+        removal_sequence(context.network.graph(), order, removed, context.backend.workers));
+    for (std::size_t i = 0; i < removed.size(); ++i)
+      known[removed[i]] = *number(metric_->read(seen[i]).value);
+  };
+  if (!known.contains(0)) measure({0});
+  const double half = known[0] / 2 * (1 + kTieTolerance);
+  if (half == 0) return {};
+  // A GPU takes many probes in the time of one, and its batches wait for their longest search.
+  const Count width = !metric_->weighted() && context.backend.gpu_for(Work::distances) ? 64 : 1;
+  for (;;) {
+    const auto below =
+        std::ranges::find_if(known, [&](const auto& point) { return point.second <= half; });
+    const Count above = std::prev(below)->first;
+    if (below == known.end()) {
+      if (above == order.items.size()) return {};
+      measure({order.items.size()});
+      continue;
     }
-    if (probes.empty() && cleared == order.items.size()) return {};
-    measure(probes.empty() ? std::vector<Count>{order.items.size()} : probes);
+    const Count gap = below->first - above;
+    if (gap == 1) return below->first;
+    std::vector<Count> probes(std::min(width, gap - 1));
+    for (Count i = 0; i < probes.size(); ++i)
+      probes[i] = above + gap * (i + 1) / (probes.size() + 1);
+    measure(probes);
   }
 }
 

@@ -11,14 +11,13 @@ namespace netfray {
 namespace {
 
 TableSchema measure_schema() {
-  return {
-      .name = "measure", .texts = {"diameter_is"}, .plot = [](const Values&) { return Plot{}; }};
+  return {.name = "measure", .texts = metric_texts(), .plot = [](const Values&) { return Plot{}; }};
 }
 
 TableSchema per_node_schema() {
   return {.name = "per_node",
           .keys = {"node"},
-          .texts = {"node"},
+          .texts = {"node", kPathsColumn},
           .summarized = false,
           .in_report = false};
 }
@@ -39,21 +38,29 @@ Table node_table(const HeldNetwork& network, const Observation& seen) {
   Table table{{"node", "degree", "clustering", "triangles", "local_efficiency",
                "mean_inverse_distance", "component"}};
   if (seen.weighted) {
-    table.columns.insert(table.columns.end(),
-                         {"weighted_local_efficiency", "weighted_mean_inverse_distance"});
+    table.columns.insert(
+        table.columns.end(),
+        {"weighted_local_efficiency", "weighted_mean_inverse_distance", "weighted_clustering"});
   }
-  const std::vector<NodeCounts>& nodes = seen.counts.per_node;
-  const std::vector<Node> component = component_numbers(nodes);
-  for (Node v = 0; v < nodes.size(); ++v) {
-    const NodeCounts& node = nodes[v];
-    const double pairs = std::max(ordered_pairs(node.degree), 1.0);
+  const StepCounts& counts = seen.counts;
+  if (counts.directed) table.columns.insert(table.columns.end(), {"in_degree", "out_degree"});
+  const std::vector<Node> component = component_numbers(counts.per_node);
+  for (Node v = 0; v < counts.per_node.size(); ++v) {
+    const NodeCounts& node = counts.per_node[v];
+    const DirectedNode* arcs = counts.directed ? &counts.arcs.per_node[v] : nullptr;
+    const double pairs =
+        std::max(ordered_pairs(arcs != nullptr ? arcs->neighbours : node.degree), 1.0);
     Table::Row& row = table.rows.emplace_back(Table::Row{
-        network.name(v), whole(node.degree), 2 * static_cast<double>(node.triangles) / pairs,
+        network.name(v), whole(node.degree),
+        arcs != nullptr ? arcs->clustering : 2 * static_cast<double>(node.triangles) / pairs,
         whole(node.triangles), from_fixed(node.neighbour_closeness) / pairs,
-        from_fixed(node.closeness) / std::max<Node>(seen.counts.nodes - 1, 1),
+        from_fixed(node.closeness) / std::max<Node>(counts.nodes - 1, 1),
         whole(component[node.component])});
     if (seen.weighted)
-      row.insert(row.end(), {seen.weighted->node_local[v], seen.weighted->node_global[v]});
+      row.insert(row.end(), {seen.weighted->node_local[v], seen.weighted->node_global[v],
+                             seen.weighted->node_clustering[v]});
+    if (arcs != nullptr)
+      row.insert(row.end(), {whole(arcs->in_degree), whole(node.degree - arcs->in_degree)});
   }
   return table;
 }
@@ -65,8 +72,6 @@ void add_score(Output& output, const Score& score, const UnitContext& context) {
   const auto values =
       score({context.host_graph(), context.backend, false, defaults(score.parameters), journal});
   for (Node v = 0; v < values.size(); ++v) nodes.rows[v].emplace_back(values[v]);
-  if (counts_hops(score.work) && context.network.graph().weighted())
-    output.notes.push_back(fmt::format("weights unused: {} counts hops", score.name));
 }
 
 Output measure_network(const Observer& observer, const std::vector<const Score*>& scored,
@@ -75,10 +80,14 @@ Output measure_network(const Observer& observer, const std::vector<const Score*>
   Output output{{{measure_schema(), {observer.columns({}), {observer.row({}, seen)}}},
                  {degrees_schema(),
                   degree_table(context.network, seen.counts, observer.counts_triangles())}}};
+  const GraphHandle& graph = context.network.graph();
+  add_paths(output.tables.front().table, graph.directed(), observer.weighs());
+  output.notes = observer.notes(graph.directed());
   if (on_circle) output.tables.emplace_back(link_lengths_schema(), link_length_table(context));
   if (seen.counts.per_node.empty()) return output;
   output.tables.emplace_back(per_node_schema(), node_table(context.network, seen));
   for (const Score* score : scored) add_score(output, *score, context);
+  add_paths(output.tables.back().table, graph.directed(), graph.weighted());
   return output;
 }
 
@@ -90,17 +99,19 @@ std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
   Cost cost = observer.cost(outline, 1);
   if (per_node) cost.bytes += 32 * sizeof(Cell) * outline.nodes;
   std::vector<const Score*> scored;
+  if (per_node && outline.weighted) scored.push_back(&find_score("strength"));
   for (const Score& score : scores()) {
     if (!values.contains("metrics") || std::ranges::count(values.list("metrics"), score.name) == 0)
       continue;
     if (!per_node)
       refuse(R"({} is a value of each node; add "per_node" (--per-node FILE))", score.name);
     require(score.need, outline, fmt::format("the score {}", score.name));
-    cost.add(score.seconds(defaults(score.parameters), outline), score.work);
+    cost.add(score.seconds(defaults(score.parameters), outline), work_on(outline, score.work));
     scored.push_back(&score);
   }
   return {{"measure", observer.sampled(), cost,
-           std::bind_front(measure_network, observer, scored, outline.on_circle)}};
+           std::bind_front(measure_network, observer, scored, outline.on_circle),
+           outline.weighted ? List{"lengths"} : List()}};
 }
 
 }  // namespace

@@ -16,19 +16,24 @@ namespace netfray {
 std::vector<Parameter> metric_parameters(std::string_view metrics_help,
                                          const std::vector<std::string_view>& other_names = {});
 
-/// count(), in parts if it is long or a team shares it.
-std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& sequence,
-                                    Request request);
+/// The columns of text in a table of metrics, after those given.
+inline List metric_texts(List own = {}) {
+  own.insert(own.end(), {"diameter_is", "weighted_diameter_is", kPathsColumn});
+  return own;
+}
 
 class Observer {
  public:
-  /// `usual` are the unweighted metrics to take if the values name none. `also` is counted whatever
-  /// they are. Throws InputError.
+  /// `usual` are the metrics to take, where they apply, if the values name none. `also` is counted
+  /// whatever they are. Throws InputError.
   Observer(const Values& values, const Outline& outline, std::span<const std::string_view> usual,
            Request also = {});
 
-  bool sampled() const { return request_.sources != 0; }
-  bool exact_distances() const { return request_.distances && !sampled(); }
+  bool sampled() const { return request_.sources != 0 || weighted_.sources != 0; }
+  bool weighs() const { return weighted_.global || weighted_.local || weighted_.clustering; }
+  /// Whether a metric of distances can be read off the observations, and is no estimate.
+  bool gives_exactly(const Metric& metric) const;
+  List notes(bool directed) const;
   bool counts_triangles() const { return request_.triangles; }
 
   Cost cost(const Outline& outline, double steps) const;
@@ -40,19 +45,13 @@ class Observer {
   Table::Row row(Table::Row first, const Observation& seen) const;
 
  private:
-  bool precise_enough(const StepCounts& counts) const;
-  void refine(const UnitContext& context, const Sequence& sequence,
-              std::vector<StepCounts>& counts) const;
+  bool is_estimated(const Metric& metric) const;
+  bool precise_enough(const Observation& seen, Basis basis) const;
 
   std::vector<const Metric*> metrics_;
   Request request_;
   WeightedRequest weighted_{.global = false, .local = false};
   double error_ = 0;
 };
-
-/// The fewest removals that leave at most half of the intact global efficiency; empty if none do,
-/// or there was none to lose. `closeness` has the exact sums of 1/d already known, by removals.
-std::optional<Count> removals_to_half_efficiency(const UnitContext& context, const Order& order,
-                                                 std::map<Count, double> closeness);
 
 }  // namespace netfray

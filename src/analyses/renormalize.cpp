@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "analyses/in_parts.hpp"
 #include "analyses/observe.hpp"
 #include "analyses/steps.hpp"
 #include "measures/self_similarity.hpp"
@@ -13,8 +14,9 @@
 namespace netfray {
 namespace {
 
-constexpr std::string_view kThresholdMetrics[] = {"clustering", "clustering_degree_ge2",
-                                                  "nodes_degree_ge2", "mean_degree"};
+constexpr std::string_view kThresholdMetrics[] = {
+    "clustering",  "clustering_degree_ge2",      "nodes_degree_ge2",
+    "mean_degree", "weighted_global_efficiency", "weighted_local_efficiency"};
 
 Values titled(const std::string& title, const Values& values, const char* caption, Values more) {
   more["title"] = title + (values.is("on", "kappa") ? " under thresholds on hidden degree"
@@ -78,7 +80,7 @@ Table without_small_levels(const Table& rescaled) {
 TableSchema means_schema(const std::string& suffix) {
   return {.name = "renormalize" + suffix,
           .keys = {"threshold"},
-          .texts = {"diameter_is"},
+          .texts = suffix.empty() ? metric_texts() : List(),
           .citation = {"Degree thresholding",
                        "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 "
                        "(2008). The collapse score is netfray's own."},
@@ -137,6 +139,7 @@ Output curves(const Thresholding& how, const std::string& suffix, const UnitCont
       rescaled.rows.push_back(std::move(bin));
     }
   }
+  if (suffix.empty()) add_paths(curve, false, how.observer.weighs());
   return {{{means_schema(suffix), curve}, {rescaled_schema(suffix), rescaled}}};
 }
 
@@ -144,9 +147,7 @@ Output self_similarity(const Thresholding& how, const UnitContext& context) {
   const Graph& graph = context.host_graph();
   const HeldNetwork shuffled({}, GraphHandle(randomize({graph.nodes, graph.edges}, context.seed,
                                                        context.backend.workers)));
-  const UnitContext baseline{shuffled,          context.seed,
-                             context.backend,   context.checkpoints,
-                             context.file_stem, context.progress};
+  const UnitContext baseline = context.on(shuffled);
   Output output = curves(how, "_randomized", baseline);
 
   const std::vector<double> height = heights(context, false);
@@ -174,7 +175,15 @@ Output self_similarity(const Thresholding& how, const UnitContext& context) {
   return output;
 }
 
-std::vector<Task> renormalize_tasks(const Values& values, const Preview& preview) {
+Output on_skeleton(const std::function<Output(const UnitContext&)>& run,
+                   const UnitContext& context) {
+  const HeldNetwork links({}, GraphHandle(skeleton(context.host_graph(), context.backend.workers)));
+  Output output = run(context.on(links));
+  output.notes.emplace_back("directions ignored for thresholding");
+  return output;
+}
+
+std::vector<Task> undirected_tasks(const Values& values, const Preview& preview) {
   const Outline& outline = preview.outline;
   Thresholding how{Observer(values, outline, kThresholdMetrics, {.triangles = true}),
                    {},
@@ -190,6 +199,8 @@ std::vector<Task> renormalize_tasks(const Values& values, const Preview& preview
   cost.bytes += 3 * sizeof(double) * outline.nodes;
   std::vector<Task> list{
       {"renormalize", how.observer.sampled(), cost, std::bind_front(curves, how, "")}};
+  if (how.observer.weighs() && (values.contains("sources") || values.contains("error")))
+    list[0].revisions = {"lengths"};
   if (how.on_kappa || !values.flag("baseline")) return list;
 
   Outline unweighted = outline;
@@ -201,6 +212,14 @@ std::vector<Task> renormalize_tasks(const Values& values, const Preview& preview
   cost.advice =
       "\"baseline\": false (--no-baseline) would leave out the randomization and the verdict";
   list.push_back({"self_similarity", true, cost, std::bind_front(self_similarity, how)});
+  return list;
+}
+
+std::vector<Task> renormalize_tasks(const Values& values, const Preview& preview) {
+  std::vector<Task> list = undirected_tasks(values, preview);
+  for (Task& task : list) {
+    if (preview.outline.directed) task.run = std::bind_front(on_skeleton, task.run);
+  }
   return list;
 }
 

@@ -20,6 +20,14 @@ void add_list(Values& keys, const char* key, const Items& items) {
   if (!texts.empty()) keys[key] = texts;
 }
 
+template <class Call>
+auto on_chosen_backend(const Cost& cost, const Settings& settings, const Call& call) {
+  Resources resources =
+      choose_resources(resolve(setting_parameters(), config_of(settings).settings),
+                       {.seconds = cost.by_work}, settings.run.workers.value_or(Workers()), {});
+  return with_fallback(resources, settings.run, [&] { return call(resources.backend); });
+}
+
 }  // namespace
 
 Table analyze(const NetworkRef& network, const std::string& kind, Values keys,
@@ -53,13 +61,19 @@ std::vector<double> node_scores(const NetworkRef& network, const std::string& na
   const Graph& graph = network.network->graph;
   const Values values = defaults(score.parameters);
   Cost cost;
-  cost.add(score.seconds(values, {graph.nodes, graph.edges.size()}), score.work);
-  Resources resources =
-      choose_resources(resolve(setting_parameters(), config_of(settings).settings),
-                       {.seconds = cost.by_work}, settings.run.workers.value_or(Workers()), {});
-  return with_fallback(resources, settings.run, [&] {
-    return score({.graph = graph, .backend = resources.backend, .values = values});
+  cost.add(score.seconds(values, outline_of(graph)), work_on(outline_of(graph), score.work));
+  return on_chosen_backend(cost, settings, [&](const Backend& backend) {
+    return score({.graph = graph, .backend = backend, .values = values});
   });
+}
+
+std::vector<NodeTriangles> node_triangles(const NetworkRef& network, const Settings& settings) {
+  const Graph& graph = network.network->graph;
+  Cost cost;
+  cost.add(count_cpu_seconds(graph.nodes, graph.edges.size(), {.triangles = true}),
+           Work::triangles);
+  return on_chosen_backend(cost, settings,
+                           [&](const Backend& backend) { return triangles(backend, graph); });
 }
 
 Table attack(const NetworkRef& network, const AttackOptions& options, const Settings& settings) {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "backend/paths/trees.hpp"
 #include "compute/ties.hpp"
 #include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
@@ -31,20 +32,8 @@ bool leaders_match(int device, const Workers& workers, const Graph& graph, bool 
   return true;
 }
 
-}  // namespace
-
-std::optional<std::vector<Wide>> sweep_blocks_on(std::optional<int> device, const Workers& workers,
-                                                 const Blocks& blocks, bool unbounded,
-                                                 const gpu::SweepLimits& limits) {
-  if constexpr (gpu::kBuilt) {
-    if (device) return gpu::sweep_blocks(*device, workers, blocks, unbounded, limits);
-  }
-  return cpu::sweep_blocks(workers, blocks, unbounded);
-}
-
-std::vector<double> betweenness(const Backend& backend, const Graph& graph,
-                                const BetweennessOptions& options) {
-  check_graph(graph);
+std::vector<double> block_betweenness(const Backend& backend, const Graph& graph,
+                                      const BetweennessOptions& options) {
   const Workers& workers = backend.workers;
   const std::optional<int> device = backend.gpu_for(Work::betweenness);
   const Blocks blocks = find_blocks(graph, options, workers);
@@ -59,14 +48,34 @@ std::vector<double> betweenness(const Backend& backend, const Graph& graph,
   std::vector<double> scores(ordered.size());
   std::ranges::transform(ordered, scores.begin(),
                          [](Wide pairs) { return static_cast<double>(pairs) * 0x1p-65; });
-  level_ties(scores, workers);
+  return scores;
+}
+
+}  // namespace
+
+std::optional<std::vector<Wide>> sweep_blocks_on(std::optional<int> device, const Workers& workers,
+                                                 const Blocks& blocks, bool unbounded,
+                                                 const gpu::SweepLimits& limits) {
+  if constexpr (gpu::kBuilt) {
+    if (device) return gpu::sweep_blocks(*device, workers, blocks, unbounded, limits);
+  }
+  return cpu::sweep_blocks(workers, blocks, unbounded);
+}
+
+std::vector<double> betweenness(const Backend& backend, const Graph& graph,
+                                const BetweennessOptions& options) {
+  check_graph(graph);
+  std::vector<double> scores =
+      (graph.plain() ? block_betweenness : paths::tree_betweenness)(backend, graph, options);
+  level_ties(scores, backend.workers);
   return scores;
 }
 
 gpu::LeaderSearch hold_for_attack(const Backend& backend, const GraphHandle& graph, bool links,
                                   const gpu::SweepLimits& limits) {
   if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(Work::betweenness) && graph.edges() <= std::numeric_limits<Node>::max())
+    if (backend.gpu_for(Work::betweenness) && !graph.weighted() && !graph.directed() &&
+        graph.edges() <= std::numeric_limits<Node>::max())
       return gpu::hold_for_attack(*backend.gpu, backend.workers, graph, links, limits);
   }
   return {};

@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "backend/batching.hpp"
+#include "backend/paths/directed.hpp"
 #include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
 
@@ -81,6 +82,14 @@ std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<con
   if (request.share.part >= request.share.parts)
     throw std::invalid_argument("count: a share's part must be below its number of parts");
   const Request full = with_implied(request);
+  if (std::ranges::any_of(jobs, [](const Job& job) { return job.graph.directed(); })) {
+    JobCounts counts;
+    for (const Job& job : jobs) {
+      counts.push_back(job.graph.directed() ? paths::count_directed(backend, job, full)
+                                            : count(backend, {&job, 1}, full).front());
+    }
+    return counts;
+  }
 #if NETFRAY_HAS_CUDA
   if (const std::optional<int> gpu = backend.gpu_for(work_of(full))) {
     return count_in_batch(backend, {jobs, full},
@@ -91,16 +100,6 @@ std::vector<std::vector<StepCounts>> count(const Backend& backend, std::span<con
 #endif
   for (const Job& job : jobs) job.graph.host(backend);
   return cpu::count(backend.workers, jobs, full);
-}
-
-// count() would add all distances to a request for per-node values.
-std::vector<Count> triangles(const Graph& graph, const Workers& workers) {
-  const Job job{GraphHandle::borrow(graph)};
-  const auto counts =
-      cpu::count(workers, {&job, 1}, {.degrees = true, .triangles = true, .per_node = true});
-  std::vector<Count> at_node;
-  for (const NodeCounts& node : counts[0][0].per_node) at_node.push_back(node.triangles);
-  return at_node;
 }
 
 MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const Request& request) {

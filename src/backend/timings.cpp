@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "backend/choice.hpp"
+#include "backend/paths/trees.hpp"
 #include "backend/trials.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
@@ -41,8 +42,11 @@ TrialRun run_trial(Work work, Node nodes, const Backend& backend, const Workers&
   const Count edges = graph.edges.size();
   if (work == Work::betweenness)
     return timed(betweenness_cpu_seconds(nodes, edges), [&] { betweenness(backend, graph); });
+  if (work == Work::weighted || work == Work::trees) graph = with_trial_lengths(std::move(graph));
+  if (work == Work::trees)
+    return timed(paths::tree_betweenness_seconds(nodes, edges, 0),
+                 [&] { betweenness(backend, graph); });
   if (work == Work::weighted) {
-    graph = with_trial_lengths(std::move(graph));
     return timed(weighted_cpu_seconds(nodes, edges, {}),
                  [&] { weighted_efficiency(backend, graph, {}, {}); });
   }

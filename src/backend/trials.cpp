@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "backend/betweenness.hpp"
+#include "backend/paths/trees.hpp"
 #include "core/random.hpp"
 #include "kernels/gpu.hpp"
 #include "netfray/error.hpp"
@@ -43,7 +44,21 @@ auto exact_and_sampled_counts(const Backend& backend) {
 }
 
 auto weighted_efficiencies(const Backend& backend) {
-  return weighted_efficiency(backend, with_trial_lengths(trial_graph(20, backend.workers)), {}, {});
+  return weighted_efficiency(backend, with_trial_lengths(trial_graph(20, backend.workers)), {},
+                             {.clustering = true});
+}
+
+Graph trial_digraph(const Backend& backend) {
+  Graph graph = trial_graph(12, backend.workers);
+  for (Count e = 0; e < graph.edges.size(); e += 2) std::swap(graph.edges[e].u, graph.edges[e].v);
+  return make_digraph(graph.nodes, graph.edges);
+}
+
+auto along_arcs(const Backend& backend) {
+  const Graph graph = with_trial_lengths(trial_digraph(backend));
+  const Job job{&graph};
+  return std::tuple(count(backend, {&job, 1}, {.distances = true}), betweenness(backend, graph),
+                    paths::tree_losses(backend, graph, false, std::array<Count, 2>{0, 1}, 1));
 }
 
 // What is asked of a graph that stays where it was drawn, and last its edges.
@@ -101,6 +116,7 @@ void check_against_cpu(int device) {
   require(counts_by_sweeps(card) == counts_by_sweeps(cpu), "swept distances");
   require(betweenness_matches_cpu(device, cpu.workers), "betweenness scores");
   require(weighted_efficiencies(card) == weighted_efficiencies(cpu), "weighted distances");
+  require(along_arcs(card) == along_arcs(cpu), "paths along arcs");
   require(drawn_graphs(card) == drawn_graphs(cpu), "S1 links");
 }
 

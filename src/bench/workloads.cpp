@@ -12,10 +12,6 @@ namespace {
 
 constexpr double kEnsembleSize = 200;
 
-Outline outline(const Network& network) {
-  return {network.graph.nodes, network.graph.edges.size()};
-}
-
 Trial sampling(const Network& network, const std::string& sampler) {
   if (!network.hidden) return {};
   const Model& model = find_model("s1");
@@ -79,27 +75,26 @@ Trial failures(const Network& network, const List& observed, const Request& requ
 Trial whole_attack(const Network& network) {
   List unweighted;
   for (const Metric& metric : metrics()) {
-    if (metric.basis != Basis::weighted_distances && metric.basis != Basis::weighted_neighbourhoods)
-      unweighted.emplace_back(metric.name);
+    if (!metric.weighted()) unweighted.emplace_back(metric.name);
   }
   return failures(network, unweighted, {.neighbourhoods = true, .distances = true});
 }
 
 Trial one_betweenness(const Network& network) {
   const Graph& graph = network.graph;
-  return {betweenness_cpu_seconds(graph.nodes, graph.edges.size()),
+  return {find_score("betweenness").seconds({}, outline_of(graph)),
           [&graph](const Backend& backend) -> Answer { return betweenness(backend, graph); }};
 }
 
 Trial betweenness_attack(const Network& network) {
   const Strategy& strategy = find_strategy("betweenness_recalculated");
   return experiment(network, {{"by", std::string(strategy.name)}, {"metrics", "giant_nodes"}}, 1,
-                    strategy.plan(resolve(order_parameters(), {}), outline(network)));
+                    strategy.plan(resolve(order_parameters(), {}), outline_of(network.graph)));
 }
 
 Trial vulnerability(const Network& network) {
   const Graph& graph = network.graph;
-  return {efficiency_drops_cpu_seconds(graph.nodes, graph.edges.size(), false),
+  return {find_score("efficiency_drop").seconds({}, outline_of(graph)),
           [&graph](const Backend& backend) -> Answer {
             return efficiency_drops(backend, graph, false);
           }};

@@ -70,8 +70,18 @@ Json results_json(const Results& results) {
   return json;
 }
 
+// Whoever gives weights asks for these.
+Table weighted_first(const Table& table) {
+  Table ordered{table.columns};
+  std::stable_partition(ordered.columns.begin() + static_cast<long>(*table.find("edges")) + 1,
+                        ordered.columns.end(),
+                        [](const std::string& column) { return column.starts_with("weighted_"); });
+  ordered.append(table);
+  return ordered;
+}
+
 std::string measurements_text(const Results& results) {
-  const Table& table = results.tables.at("measure");
+  const Table table = weighted_first(results.tables.at("measure"));
   if (table.rows.size() > 1) return aligned(table);
   Table turned{{"metric", "value"}};
   for (std::size_t i = *table.find("nodes"); i < table.columns.size(); ++i)

@@ -116,8 +116,13 @@ void describe_to(CLI::App& app, const Command& command, Call& call) {
         ->type_name("");
   }
   for (const OptionGroup& group : command.groups) {
-    for (const Parameter& parameter : group.parameters)
-      add_option(app, parameter, call.options)->group(group.title);
+    for (const Parameter& parameter : group.parameters) {
+      CLI::Option* option = add_option(app, parameter, call.options)->group(group.title);
+      if (!parameter.either_way) continue;
+      Parameter opposite = parameter;
+      opposite.fallback = true;
+      add_option(app, opposite, call.options)->group(group.title)->excludes(option);
+    }
   }
   for (const Command& subcommand : command.subcommands)
     describe_to(*app.add_subcommand(subcommand.name, subcommand.help), subcommand, call);

@@ -22,6 +22,7 @@ Parameter out_option() {
 Json size_json(const Graph& graph) {
   return {{"nodes", graph.nodes},
           {"edges", graph.edges.size()},
+          {"directed", graph.directed},
           {"mean_degree", 2 * static_cast<double>(graph.edges.size()) / graph.nodes}};
 }
 
@@ -78,11 +79,10 @@ void convert(const Call& call) {
   json.update({{"file", out}, {"read", json_of(network.facts)}, {"notes", network.notes}});
   print(call.options.flag("json")
             ? indented(json)
-            : fmt::format(
-                  "read {} ({})\nwrote {}: {} nodes, {} edges, {}\n", call.arguments.front(),
-                  network.facts.text("format"), out, network.graph.nodes,
-                  network.graph.edges.size(),
-                  network.graph.weight_kind == WeightKind::none ? "unweighted" : "with weights"));
+            : fmt::format("read {} ({})\nwrote {}: {} nodes, {} {}, {}\n", call.arguments.front(),
+                          network.facts.text("format"), out, network.graph.nodes,
+                          network.graph.edges.size(), network.graph.directed ? "arcs" : "edges",
+                          network.graph.weighted() ? "with weights" : "unweighted"));
 }
 
 }  // namespace

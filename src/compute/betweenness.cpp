@@ -89,12 +89,12 @@ struct Forest {
   }
 };
 
-// Lists a block's copies so that each run of kBatchLanes lies close together. Such sources reach a
+// Lists a block's copies so that each run of them lies close together. Such sources reach a
 // node at few different levels, and each level costs a visit.
 class Clusters {
  public:
-  explicit Clusters(const Graph& copies)
-      : rows_(adjacency(copies)), found_(copies.nodes), listed_(copies.nodes) {}
+  explicit Clusters(Adjacency rows, Node run = kBatchLanes)
+      : rows_(std::move(rows)), run_(run), found_(rows_.nodes()), listed_(rows_.nodes()) {}
 
   bool is_listed(Node v) const { return listed_[v]; }
 
@@ -104,7 +104,7 @@ class Clusters {
     std::vector<Node> list;
     list.reserve(seeds.size());
     for (const Node seed : seeds) {
-      if (!listed_[seed]) grow(list, seed, listed_, (list.size() / kBatchLanes + 1) * kBatchLanes);
+      if (!listed_[seed]) grow(list, seed, listed_, (list.size() / run_ + 1) * run_);
     }
     return list;
   }
@@ -124,6 +124,7 @@ class Clusters {
   }
 
   Adjacency rows_;
+  Node run_;
   std::vector<bool> found_;
   std::vector<bool> listed_;
 };
@@ -152,11 +153,12 @@ void add_source(Blocks& blocks, Node first, Node copies, Node source, double wei
 
 }  // namespace
 
-std::vector<Node> cluster_ranks(const Graph& graph) {
-  Clusters clusters(graph);
-  std::vector<Node> ranks(graph.nodes);
+std::vector<Node> cluster_ranks(Adjacency rows, Node run, Node first) {
+  std::vector<Node> ranks(rows.nodes());
+  Clusters clusters(std::move(rows), run);
   Node next = 0;
-  for (Node v = 0; v < graph.nodes; ++v) {
+  for (Count i = 0; i < ranks.size(); ++i) {
+    const Node v = (first + i) % ranks.size();
     if (clusters.is_listed(v)) continue;
     for (const Node u : clusters.of_block(v)) ranks[u] = next++;
   }
@@ -189,7 +191,7 @@ Blocks find_blocks(const Graph& graph, const BetweennessOptions& options, const 
     if (options.links) origin.push_back(e);
   }
 
-  Clusters clusters(copies);
+  Clusters clusters(adjacency(copies));
   std::vector<Node> renamed(copies.nodes);
   for (Node b = 0; b < n; ++b) {
     if (!has_cycle[b]) continue;

@@ -49,7 +49,7 @@ struct Blocks {
 Blocks find_blocks(const Graph& graph, const BetweennessOptions& options, const Workers& workers);
 
 /// Each node's place in an order whose runs lie close together, and so make quick batches.
-std::vector<Node> cluster_ranks(const Graph& graph);
+std::vector<Node> cluster_ranks(Adjacency rows, Node run = kBatchLanes, Node first = 0);
 
 /// A number of pairs is below this, unless a path count has overflowed.
 inline constexpr double kPairLimit = 0x1p63;

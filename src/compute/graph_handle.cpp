@@ -60,7 +60,12 @@ void GraphHandle::check() const {
 
 bool GraphHandle::weighted() const {
   const Graph* graph = on_host();
-  return graph != nullptr && graph->weight_kind != WeightKind::none;
+  return graph != nullptr && graph->weighted();
+}
+
+bool GraphHandle::directed() const {
+  const Graph* graph = on_host();
+  return graph != nullptr && graph->directed;
 }
 
 const Graph* GraphHandle::on_host() const {

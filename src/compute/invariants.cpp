@@ -74,6 +74,7 @@ void verify_distances(const StepCounts& step, std::optional<Count> joined_pairs)
 
 void verify_counts(const StepCounts& step, const Request& request,
                    std::optional<Count> joined_pairs) {
+  if (step.directed) return;  // its searches were checked one by one
   if (request.degrees) verify_degrees(step, request);
   require(!request.components || (Count{step.giant_nodes} + step.components <= step.nodes + 1 &&
                                   Count{step.giant_nodes} * step.components >= step.nodes &&
@@ -82,9 +83,29 @@ void verify_counts(const StepCounts& step, const Request& request,
   if (request.distances && request.share.parts == 1) verify_distances(step, joined_pairs);
 }
 
+void verify_reach(std::span<const paths::Reach> sums) {
+  for (const auto [closeness, distances, farthest] : sums)
+    require(closeness >= 0 && farthest >= 0 && distances >= farthest,
+            "a sum of distances is negative, or no number");
+}
+
+void verify_reach(const paths::Digraph& graph, std::span<const SourceSums> sums) {
+  const Count others = std::ranges::count(graph.in_giant, 1) - 1;
+  for (std::size_t s = 0; s < sums.size(); ++s) {
+    const Node source = graph.sources[s];
+    const auto [closeness, distances, eccentricity] = sums[s];
+    const Wide adjacent = Wide{graph.rows.degree(source)} * kFixedOne;
+    require(closeness >= adjacent &&
+                2 * closeness <= adjacent + Wide{graph.rows.nodes()} * kFixedOne &&
+                (graph.in_giant[source] == 0 ||
+                 (distances >= others && distances <= others * eccentricity)),
+            "a source's distances do not fit its arcs and its component");
+  }
+}
+
 void verify_not_negative(std::span<const double> sums) {
   require(std::ranges::all_of(sums, [](double sum) { return sum >= 0; }),
-          "a sum of closeness is negative, or no number");
+          "a sum over paths is negative, or no number");
 }
 
 }  // namespace netfray

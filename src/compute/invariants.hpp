@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "netfray/counts.hpp"
+#include "compute/paths.hpp"
 
 namespace netfray {
 
@@ -14,7 +14,8 @@ namespace netfray {
 void verify_counts(const StepCounts& step, const Request& request,
                    std::optional<Count> joined_pairs);
 
-/// Of sums of closeness.
+void verify_reach(std::span<const paths::Reach> sums);
+void verify_reach(const paths::Digraph& graph, std::span<const SourceSums> sums);
 void verify_not_negative(std::span<const double> sums);
 
 }  // namespace netfray

@@ -5,7 +5,7 @@
 #include "compute/betweenness.hpp"
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
-#include "compute/weighted.hpp"
+#include "compute/trees.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::cpu {
@@ -30,7 +30,15 @@ double count_seconds(Node nodes, Count edges, const Request& request);
 std::optional<std::vector<Wide>> sweep_blocks(const Workers& workers, const Blocks& blocks,
                                               bool unbounded);
 
-std::vector<double> weighted_closeness(const Workers& workers, const weighted::Parts& parts);
+// The functions of these names in compute/paths.hpp and compute/trees.hpp.
+
+std::vector<paths::Reach> reach(const Workers& workers, const paths::Parts& parts);
+std::vector<std::vector<SourceSums>> reach(const Workers& workers,
+                                           std::span<const paths::Digraph> graphs,
+                                           const std::function<void(double)>& progress);
+std::vector<paths::Triangles> triangles_on_ties(const Workers& workers, const paths::Ties& ties);
+void add_trees(const Workers& workers, const paths::TreeGraph& graph,
+               std::span<const paths::TreeSource> sources, std::vector<double>& sums);
 
 /// The edges, as Graph wants them.
 std::vector<Edge> s1_edges(const Workers& workers, const s1::PairSetup& setup);

@@ -14,10 +14,11 @@
 namespace netfray::cpu {
 namespace {
 
-using weighted::Decay;
-using weighted::kFar;
-using weighted::Parts;
-using weighted::SourceRun;
+using paths::Decay;
+using paths::kFar;
+using paths::Parts;
+using paths::Reach;
+using paths::SourceRun;
 
 constexpr int kMaxSweeps = 24;
 constexpr Count kArcsPerTest = 8;
@@ -39,25 +40,35 @@ class WeightedSearch {
         offsets_(parts.rows.offsets.data() + batch.first_node),
         targets_(parts.rows.targets.data()),
         lengths_(parts.rows.lengths.data()),
+        parts_(parts),
         scratch_(scratch) {
     if (scratch.distances.size() < batch.nodes) scratch.distances.resize(batch.nodes);
     distances_ = scratch.distances.data();
   }
 
-  Lanes closeness(const double* masses, Decay decay) {
-    if (scratch_.deep_part == batch_.first_node || !settle_by_sweeps()) {
+  // Fills in the entries of the batch's sources.
+  void reach(Reach* found) {
+    // A sweep takes a node's row for the arcs into it.
+    if (parts_.directed || scratch_.deep_part == batch_.first_node || !settle_by_sweeps()) {
       scratch_.deep_part = batch_.first_node;
       settle_by_queue();
     }
-    return decay == Decay::inverse ? add_shares<Decay::inverse>(masses)
-                                   : add_shares<Decay::inverse_cube_root>(masses);
+    const Lanes closeness = parts_.decay == Decay::inverse ? add_shares<Decay::inverse>()
+                                                           : add_shares<Decay::inverse_cube_root>();
+    Lanes distances{};
+    Lanes farthest{};
+    if (!parts_.in_giant.empty()) add_distances(distances, farthest);
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      found[batch_.first_node + batch_.source(lane)] = {closeness[lane], distances[lane],
+                                                        farthest[lane]};
   }
 
  private:
   using Distances = LaneVectors<Width>;
 
   template <Decay kDecay>
-  Lanes add_shares(const double* masses) const {
+  Lanes add_shares() const {
+    const double* masses = parts_.masses.data() + batch_.first_node;
     Lanes sums{};
     for (Node v = 0; v < batch_.nodes; ++v) {
 #pragma GCC unroll 1  // or GCC would unroll the loop instead of vectorizing it
@@ -68,7 +79,17 @@ class WeightedSearch {
     return sums;
   }
 
-  Count degree(Node v) const { return offsets_[v + 1] - offsets_[v]; }
+  void add_distances(Lanes& sums, Lanes& farthest) const {
+    for (Node v = 0; v < batch_.nodes; ++v) {
+      if (parts_.in_giant[batch_.first_node + v] == 0) continue;
+#pragma GCC unroll 1
+      for (unsigned lane = 0; lane < kLanes; ++lane) {
+        const double distance = distances_[v][lane] < kFar ? distances_[v][lane] : 0;
+        sums[lane] += distance;
+        farthest[lane] = distance > farthest[lane] ? distance : farthest[lane];
+      }
+    }
+  }
 
   void reset() {
     for (Node v = 0; v < batch_.nodes; ++v) Distances(kFar).store(distances_[v]);
@@ -132,7 +153,7 @@ class WeightedSearch {
     if (key < scratch_.keys[v]) scratch_.queue.emplace(scratch_.keys[v] = key, v);
   }
 
-  // Passes a node's distances along an arc, and on through nodes of degree 2, which need no queue.
+  // Passes a node's distances along an arc, and on up to a fork.
   void follow(Node from, Count arc) {
     for (Distances offer(distances_[from]);;) {
       const Node v = targets_[arc];
@@ -142,9 +163,9 @@ class WeightedSearch {
       if (key == kFar) return;
       offer.lower_to(old);
       offer.store(distances_[v]);
-      if (degree(v) > 2) enqueue(v, key);
-      if (degree(v) != 2) return;
-      arc = offsets_[v] + (targets_[offsets_[v]] == from ? 1 : 0);
+      arc = paths::onward_arc(offsets_, targets_, from, v);
+      if (arc == paths::kFork) enqueue(v, key);
+      if (arc >= paths::kFork) return;
       from = v;
     }
   }
@@ -153,29 +174,25 @@ class WeightedSearch {
   const Count* offsets_;
   const Node* targets_;
   const double* lengths_;
+  const Parts& parts_;
   Scratch& scratch_;
   Lanes* distances_;
 };
 
 }  // namespace
 
-std::vector<double> weighted_closeness(const Workers& workers, const Parts& parts) {
+std::vector<Reach> reach(const Workers& workers, const Parts& parts) {
   const Vectors vectors = usable_vectors();
-  const std::vector<SourceRun> batches = weighted::batches_of(parts.starts, kLanes);
-  std::vector<double> sums(parts.rows.nodes());
+  const std::vector<SourceRun> batches = paths::batches_of(parts.starts, kLanes, parts.sources);
+  std::vector<Reach> found(parts.rows.nodes());
   workers.for_each_with(batches.size(), [&]() -> Workers::Task {
     return [&, scratch = Scratch()](std::size_t i) mutable {
-      const SourceRun batch = batches[i];
-      const Lanes found = with_vectors(vectors, [&]<class Set>(Set) {
-        return WeightedSearch<Set::kWidth>(parts, batch, scratch)
-            .closeness(parts.masses.data() + batch.first_node, parts.decay);
+      with_vectors(vectors, [&]<class Set>(Set) {
+        WeightedSearch<Set::kWidth>(parts, batches[i], scratch).reach(found.data());
       });
-      for (unsigned lane = 0; lane < kLanes; ++lane) {
-        sums[batch.first_node + batch.source(lane)] = found[lane];
-      }
     };
   });
-  return sums;
+  return found;
 }
 
 }  // namespace netfray::cpu

@@ -68,6 +68,17 @@ void remove_drafts(const fs::path& folder) {
   for (const fs::path& draft : drafts) fs::remove(draft);
 }
 
+// Release 0.1.0 had no such column. Nothing followed directions, and only some metrics lengths.
+void add_missing_paths(ResultRows& rows) {
+  if (std::ranges::count(find_table(rows.name).second.texts, kPathsColumn) == 0 ||
+      rows.table.find(kPathsColumn))
+    return;
+  add_paths(rows.table, false,
+            std::ranges::any_of(rows.table.columns, [](const std::string& column) {
+              return column.starts_with("weighted_");
+            }));
+}
+
 fs::path unit_file(const fs::path& folder, const Unit& unit) {
   return folder / "units" / (unit.id + ".unit");
 }
@@ -113,7 +124,29 @@ std::optional<Record> load_unit(const fs::path& folder, const Unit& unit) {
   for (const auto& [name, hash] : record.output.files) {
     if (!fs::exists(folder / name) || file_sha256(folder / name) != hash) return {};
   }
+  std::ranges::for_each(record.output.tables, add_missing_paths);
   return record;
+}
+
+std::optional<fs::path> set_results_aside(const fs::path& folder) {
+  if (!fs::exists(folder / "manifest.json")) return {};
+  fs::path kept = folder / "superseded";
+  for (int number = 2; fs::exists(kept); ++number)
+    kept = folder / fmt::format("superseded-{}", number);
+  const fs::path draft = folder / "units" / "superseding";
+  fs::remove_all(draft);
+  fs::create_directory(draft);
+  std::vector<fs::path> results;
+  for (const fs::path& entry : fs::directory_iterator(folder)) {
+    if (!is_own(entry.filename())) continue;
+    fs::copy(entry, draft / entry.filename(), fs::copy_options::recursive);
+    // The units that stay have their files in these two.
+    if (entry.filename() != "orders" && entry.filename() != "networks") results.push_back(entry);
+  }
+  fs::rename(draft, kept);
+  fs::remove(folder / "manifest.json");
+  for (const fs::path& entry : results) fs::remove_all(entry);
+  return kept;
 }
 
 void save_unit(const fs::path& folder, const Unit& unit, Record& record) {
@@ -127,7 +160,10 @@ void save_unit(const fs::path& folder, const Unit& unit, Record& record) {
 }
 
 fs::path checkpoint_folder(const fs::path& folder, const Unit& unit) {
-  return folder / "units" / fmt::format("{}.pieces-{}", unit.id, version());
+  const List& revisions = unit.task->revisions;
+  return folder / "units" /
+         fmt::format("{}.pieces-{}{}", unit.id, version(),
+                     revisions.empty() ? "" : "-" + sha256(packed(revisions)).substr(0, 8));
 }
 
 }  // namespace netfray

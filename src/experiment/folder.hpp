@@ -21,6 +21,10 @@ class Claim {
 
 std::optional<Record> load_unit(const std::filesystem::path& folder, const Unit& unit);
 
+/// Before units are done again with another meaning: moves the folder's finished results, if it has
+/// any, to a new folder inside it, which opens as they did. Gives that folder.
+std::optional<std::filesystem::path> set_results_aside(const std::filesystem::path& folder);
+
 /// Moves the record's files to their places, saves the rest, and deletes the unit's checkpoints.
 void save_unit(const std::filesystem::path& folder, const Unit& unit, Record& record);
 

@@ -6,9 +6,10 @@ namespace netfray {
 namespace {
 
 Json conventions() {
-  return {{"graphs",
-           "Networks are simple and undirected: loops are dropped, repeats merged and directions "
-           "ignored."},
+  return {{"graphs", "Networks are simple: loops are dropped, and repeats merged."},
+          {"directions",
+           "Where the column paths says directed, paths follow the arcs, components are strongly "
+           "connected, a degree is in plus out, and clustering is Fagiolo's."},
           {"normalization",
            "Means are over the nodes present, isolated ones included. global_efficiency_original_n "
            "and giant_fraction divide by the intact network instead."},
@@ -29,8 +30,10 @@ Json conventions() {
           {"randomization",
            "Ten attempts for each edge to swap the ends of two edges, refused attempts included."},
           {"weights",
-           "Only metrics whose names begin with weighted_ use weights. A strength w is a length of "
-           "1/w."},
+           "Where the column paths says lengths, betweenness, efficiency drops, halving and the "
+           "metrics whose names begin with weighted_ follow them; other metrics count hops. A "
+           "strength w is a length of 1/w."},
+          {"halving", "removed_to_half_efficiency divides by the intact network's pairs."},
           {"estimates",
            "x_low and x_high bound a 95% interval from sampled sources. A sampled diameter is a "
            "lower bound."}};

@@ -130,6 +130,7 @@ class Planner {
              return analysis.kind->tasks(analysis.values, source.preview);
            })) {
         std::string id = fmt::format("a{}-{}", a + 1, task.name);
+        if (source.preview.outline.directed) task.revisions.emplace_back("directions");
         units.push_back(
             {index, 0, &analysis, std::make_shared<Task>(std::move(task)), std::move(id)});
       }

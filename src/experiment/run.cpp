@@ -24,8 +24,8 @@ void tell_of_reading(const Plan& plan, const RunOptions& options) {
   for (const Source& source : plan.sources) {
     if (source.model != nullptr) continue;
     const Outline& outline = source.preview.outline;
-    std::string line =
-        fmt::format("{}: {} nodes, {} edges", in_quotes(source.name), outline.nodes, outline.edges);
+    std::string line = fmt::format("{}: {} nodes, {} {}", in_quotes(source.name), outline.nodes,
+                                   outline.edges, outline.directed ? "arcs" : "edges");
     for (const std::string& note : source.notes) line += "; " + note;
     options.notify(line);
   }
@@ -73,14 +73,22 @@ class Run {
   // Loads what an earlier run finished, and gives the units that are left.
   std::vector<std::size_t> resume() {
     std::vector<std::size_t> pending;
+    std::size_t outdated = 0;
     for (std::size_t u = 0; team_.rank == 0 && u < records_.size(); ++u) {
       std::optional<Record> saved =
           options_.out ? load_unit(*options_.out, plan_.units[u]) : std::nullopt;
-      if (saved) {
+      if (saved && saved->revisions == plan_.units[u].task->revisions) {
         records_[u] = *std::move(saved);
       } else {
+        outdated += saved ? 1 : 0;
         pending.push_back(u);
       }
+    }
+    if (outdated > 0) {
+      const auto kept = set_results_aside(*options_.out);
+      progress_.tell(fmt::format(
+          "{} saved units follow the definitions of an earlier netfray, and are done again{}",
+          outdated, kept ? "; the earlier results are now in " + kept->string() : ""));
     }
     pending = unpacked<std::vector<std::size_t>>(team_.gather(packed(pending)).front());
     if (pending.size() < records_.size()) {
@@ -170,6 +178,7 @@ class Run {
                         checkpoints, unit.id, [&](double done) { progress_.credit(u, done); }})};
     record.log = unit_log(unit, drawn.network, backend, drawn.seconds,
                           working.seconds() - seconds_for_others(backend));
+    record.revisions = unit.task->revisions;
     tell_of(source, record.output.notes);
     check_inputs_unchanged(unit, source);
     team.gather({});  // no rank may still need the checkpoints that saving deletes

@@ -105,18 +105,16 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
 Source with_network(Source source, std::shared_ptr<const Network> network) {
   check_network(*network);
   const Graph& graph = network->graph;
-  const bool weighted = graph.weight_kind != WeightKind::none;
   source.identity = graph_identity(graph);
   source.hashed = source.values;
-  source.hashed["file"] =
-      network->facts.contains("sha256")
-          ? network->facts.text("sha256")
-          : sha256(packed(graph.edges) + packed(graph.weights) + packed(graph.weight_kind) +
-                   packed(graph.nodes) + packed(network->names));
+  source.hashed["file"] = network->facts.contains("sha256")
+                              ? network->facts.text("sha256")
+                              : sha256(packed(graph.edges) + packed(graph.weights) +
+                                       packed(graph.weight_kind) + packed(graph.nodes) +
+                                       packed(network->names) + (graph.directed ? "directed" : ""));
   source.facts = network->facts;
   source.notes = network->notes;
-  source.preview = {{graph.nodes, graph.edges.size(), weighted}, std::move(network)};
-  source.draw_plan({});  // a transform may refuse it
+  source.preview = {outline_of(graph), std::move(network)};
   return source;
 }
 

@@ -21,8 +21,11 @@ void check_graph(const Graph& graph) {
   check_ends(graph.nodes, graph.edges);
   Count last = 0;
   for (const auto [u, v] : graph.edges) {
-    if (const Count key = Count{u} << 32 | v; u >= v || std::exchange(last, key) >= key)
-      throw InputError("a graph's edges must ascend, each with u < v; make_graph() sorts them so");
+    const Count key = Count{u} << 32 | v;
+    if ((graph.directed ? u != v : u < v) && std::exchange(last, key) < key) continue;
+    throw InputError(
+        "a graph's edges must ascend, with no loop, and with u < v unless it is directed; "
+        "make_graph() and make_digraph() sort them so");
   }
   const Count wanted = graph.weight_kind == WeightKind::none ? 0 : graph.edges.size();
   if (graph.weights.size() != wanted) {

@@ -16,7 +16,7 @@ std::vector<Component> components_without(const Graph& graph, bool links,
     if (left.size(root) == 1) continue;
     if (component_of[root] == kMaxNodes) {
       component_of[root] = components.size();
-      components.push_back({{.weight_kind = graph.weight_kind}});
+      components.push_back({{.weight_kind = graph.weight_kind, .directed = graph.directed}});
     }
     Component& component = components[component_of[root]];
     renamed[v] = component.graph.nodes++;
@@ -39,10 +39,8 @@ Regrowth::Regrowth(const Graph& graph, bool links, std::span<const Count> remove
       links_(links),
       rows_(links ? Adjacency{} : adjacency(graph)),
       present_(item_count(graph, links), true),
-      parent_(graph.nodes),
-      size_(graph.nodes, 1),
+      sets_(graph.nodes),
       largest_(graph.nodes > (links ? 0 : removed.size()) ? 1 : 0) {
-  std::iota(parent_.begin(), parent_.end(), 0);
   for (const Count item : removed) present_[item] = false;
   if (removed.size() == present_.size()) return;
   for (Count e = 0; e < graph.edges.size(); ++e) {
@@ -55,17 +53,14 @@ Node Regrowth::put_back(Count item) {
   Node joined = links_ ? root(graph_.edges[item].u) : item;
   for_each_touched(item, [&](Node other) { joined = join(joined, other); });
   present_[item] = true;
-  largest_ = std::max(largest_, size_[joined]);
+  largest_ = std::max(largest_, size(joined));
   return joined;
 }
 
 Node Regrowth::join(Node a, Node b) {
-  if (a == b) return a;
-  if (size_[a] < size_[b]) std::swap(a, b);
-  parent_[b] = a;
-  size_[a] += size_[b];
-  largest_ = std::max(largest_, size_[a]);
-  return a;
+  const Node joined = sets_.join(a, b);
+  largest_ = std::max(largest_, size(joined));
+  return joined;
 }
 
 std::vector<Node> giant_sizes(const Graph& graph, bool links, std::span<const Count> order,

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "netfray/graph.hpp"
+#include "graph/disjoint_sets.hpp"
 
 namespace netfray {
 
@@ -13,7 +13,8 @@ inline Count item_count(const Graph& graph, bool links) {
   return links ? graph.edges.size() : graph.nodes;
 }
 
-/// A connected part of a graph, numbered afresh in the same order, with its weights.
+/// A connected part of a graph, numbered afresh in the same order, with its weights and directions.
+/// Here an arc connects its ends both ways; graph/strong_components.hpp has the other meaning.
 struct Component {
   Graph graph{};
   std::vector<Count> items{};  ///< what its nodes, or its links, are in the graph it came from
@@ -51,11 +52,8 @@ class Regrowth {
     }
   }
 
-  Node root(Node v) {
-    while (parent_[v] != v) v = parent_[v] = parent_[parent_[v]];
-    return v;
-  }
-  Node size(Node root) const { return size_[root]; }
+  Node root(Node v) { return sets_.root(v); }
+  Node size(Node root) const { return sets_.size(root); }
 
   bool has_edge(Count e) const {
     return links_ ? present_[e] : present_[graph_.edges[e].u] && present_[graph_.edges[e].v];
@@ -71,8 +69,7 @@ class Regrowth {
   bool links_;
   Adjacency rows_;
   std::vector<bool> present_;  ///< by item
-  std::vector<Node> parent_;
-  std::vector<Node> size_;
+  DisjointSets sets_;
   Node largest_ = 0;
 };
 

@@ -1,17 +1,19 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "core/random.hpp"
 #include "netfray/graph.hpp"
 
 namespace netfray {
 
-/// Edges in either direction, in a table with linear probing. Unlike a library's set, it can fetch
+/// Edges, or arcs, in a table with linear probing. Unlike a library's set, it can fetch
 /// an edge's place ahead of time, which is most of the speed of randomization.
 class EdgeSet {
  public:
-  EdgeSet(std::span<const Edge> edges, const Workers& workers) : slots_(3 * edges.size() + 2) {
+  EdgeSet(std::span<const Edge> edges, const Workers& workers, bool directed = false)
+      : slots_(3 * edges.size() + 2), directed_(directed) {
     for (Count i = 0; i < edges.size(); ++i) {
       if (i % (1 << 16) == 0) workers.throw_if_stopped();
       insert(edges[i]);
@@ -30,8 +32,9 @@ class EdgeSet {
  private:
   static constexpr Count kFree = 0;  // the key of a loop
 
-  static Count key(Edge edge) {
-    return Count{std::min(edge.u, edge.v)} << 32 | std::max(edge.u, edge.v);
+  Count key(Edge edge) const {
+    const Count as_given = Count{edge.u} << 32 | edge.v;
+    return directed_ ? as_given : std::min(as_given, std::rotl(as_given, 32));
   }
   Count home(Count key) const {
     constexpr Count kGolden = 0x9e3779b97f4a7c15;
@@ -59,6 +62,7 @@ class EdgeSet {
   }
 
   std::vector<Count> slots_;
+  bool directed_;
 };
 
 }  // namespace netfray

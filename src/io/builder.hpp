@@ -7,7 +7,7 @@
 
 #include "io/input.hpp"
 #include "io/names.hpp"
-#include "netfray/network.hpp"
+#include "netfray/io.hpp"
 
 namespace netfray::io {
 
@@ -15,8 +15,8 @@ namespace netfray::io {
 inline constexpr std::string_view kRowPrefix = "row:";
 inline constexpr std::string_view kColumnPrefix = "column:";
 
-/// Takes nodes and edges as a reader meets them, and makes the simple undirected Network. What is
-/// the same for all formats happens here: numbering, loops, repeats, the rules for weights.
+/// Takes nodes and edges as a reader meets them, and makes the simple Network. What is the same for
+/// all formats happens here: numbering, loops, repeats, and the rules for directions and weights.
 class Builder {
  public:
   /// `options` are resolved. `size` bounds what may be spent on a table of whole-number names.
@@ -24,13 +24,16 @@ class Builder {
 
   const Input& input() const { return input_; }
   const Values& options() const { return options_; }
-  bool weighted() const { return kind_ != WeightKind::none; }
+  /// Whether the edges' values are needed: as weights, or for their signs.
+  bool needs_values() const { return weighted() || has_sign_rule_; }
+  /// The option that needs them, for a refusal.
+  std::string_view values_option() const { return weighted() ? "--weights" : "--negative"; }
 
   Handle node(std::string_view name, Place place);
   Handle node(Count number) { return names_.add(number); }
   Names& names() { return names_; }
 
-  /// The weight matters only if weighted().
+  /// The weight may be 1 unless needs_values(), or it is a matrix's.
   void edge(Handle u, Handle v, double weight, Place place);
   /// The same for a weight as the file spells it; empty if it has none.
   void edge(Handle u, Handle v, std::string_view weight, Place place);
@@ -38,10 +41,12 @@ class Builder {
   Count records() const { return records_; }
   Count loops() const { return loops_; }
 
-  /// The file says that its edges have directions.
-  void set_directed() { directed_ = true; }
-  /// The edges are a matrix's entries: if it is symmetric, its halves are one edge.
-  void set_matrix() { matrix_ = true; }
+  /// Holds for the edges that follow.
+  void list_as(Listing listing) { listing_ = listing; }
+  /// Call with the position of each entry of a square matrix, so that a triangle can be told.
+  void see_entry(Count row, Count column) { above_ |= row<column, below_ |= row> column; }
+  /// The file has a value for every pair, so a negative one is no sign of a link.
+  void set_full() { full_ = true; }
   /// The file has weights, in the place that the phrase names.
   void set_weights(std::string where) { weights_from_ = std::move(where); }
 
@@ -58,13 +63,27 @@ class Builder {
   };
   struct Tally {
     Count repeats = 0;
-    Count mutual = 0;
+    Count mutual = 0;  ///< pairs of nodes that are listed both ways
     bool symmetric = true;
   };
 
+  bool weighted() const { return kind_ != WeightKind::none; }
+  bool is_matrix() const { return listing_ == Listing::matrix; }
+  bool says_directed() const { return has_arcs_ || (is_matrix() && above_ && below_); }
+  bool takes_arcs() const;
+  std::optional<double> by_sign_rule(double value, Place place);
+  Edge edge_of(Count ends) const;
   template <class Item>
-  Tally merge(std::vector<Item>& items);
-  double merged_weight(std::span<Record> records, Edge edge) const;
+  void sort_by_ends(std::vector<Item>& items);
+  template <class Item>
+  Tally merge_edges(std::vector<Item>& items);
+  template <class Item>
+  Tally merge_arcs(std::vector<Item>& items);
+  template <class Item>
+  void add_link(std::span<Item> records, Edge ends);
+  double merged_weight(std::span<Record> records, Edge ends) const;
+  void check_signs() const;
+  void report_directions(const Tally& tally);
   void report(const Tally& tally);
 
   const Input& input_;
@@ -76,8 +95,15 @@ class Builder {
   Count records_ = 0;
   Count loops_ = 0;
   Count zeros_ = 0;
-  bool directed_ = false;
-  bool matrix_ = false;
+  Listing listing_ = Listing::plain;
+  std::vector<bool> two_way_;  ///< by record, up to the last that is Listing::edges
+  bool has_arcs_ = false;
+  bool above_ = false;  ///< the diagonal
+  bool below_ = false;
+  bool full_ = false;
+  bool has_sign_rule_ = options_.contains("negative");
+  Count negatives_ = 0;
+  Record first_negative_{};
   std::optional<std::string> weights_from_;
   Network network_;
 };

@@ -79,8 +79,9 @@ void DeclaredGraph::settle(bool prefer_labels, bool has_edges) {
     handles_.push_back(builder_.node(by_label ? labels_[i] : ids_[i], places_[i]));
 
   if (best_rank_ > 0) return builder_.set_weights("the attribute " + in_quotes(best_));
-  if (!builder_.weighted() || !has_edges) return;
-  if (attributes_.empty()) input_.fail("there are no weights; leave out --weights");
+  if (!builder_.needs_values() || !has_edges) return;
+  if (attributes_.empty())
+    input_.fail("there are no weights; leave out {}", builder_.values_option());
   for (std::string& attribute : attributes_) attribute = in_quotes(attribute);
   input_.fail(
       "the edges have no attribute {}; choose among {} with --weight-column",

@@ -220,14 +220,15 @@ void find_weight(Builder& builder, const NetworkTable& table, EdgeColumns& colum
   if (given && std::ranges::count(columns.ends, candidates[0]) > 0)
     input.fail("--weight-column names a column of the ends; give those with --columns");
   if (candidates.empty()) {
-    if (!builder.weighted()) return;
+    if (!builder.needs_values()) return;
     table.refuse("there are no weights",
-                 "name their column with --weight-column, or leave out --weights");
+                 fmt::format("name their column with --weight-column, or leave out {}",
+                             builder.values_option()));
   }
   List shown;
   for (const std::size_t column : candidates) shown.push_back(column_label(table, column));
   const std::string where = fmt::format("column {}", fmt::join(shown, " or "));
-  if (candidates.size() > 1 && builder.weighted())
+  if (candidates.size() > 1 && builder.needs_values())
     table.refuse("the weights may be " + where, "choose with --weight-column");
   columns.weight = candidates[0];
   builder.set_weights(where);

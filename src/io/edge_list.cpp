@@ -23,7 +23,6 @@ class EdgeListReader : Reader {
   EdgeListReader(Builder& builder, const NetworkTable& table) : Reader(builder), table_(table) {}
 
   void read() {
-    if (table_.preamble.directed || is_directed_by_type()) builder_.set_directed();
     if (bipartite_) {
       builder_.fact("bipartite", true);
       builder_.note("the two columns hold different nodes");
@@ -55,12 +54,21 @@ class EdgeListReader : Reader {
   }
 
  private:
-  // Gephi's column "Type".
-  bool is_directed_by_type() const {
-    if (!table_.header) return false;
-    const List& names = table_.header->cells;
-    const std::size_t type = std::ranges::find(names, "type", lowercase) - names.begin();
-    return occurs("Directed", table_.sample, type, type);
+  // By Gephi's column "Type", or else by the preamble.
+  Listing listing_of(const Cells& cells) const {
+    if (type_column_ >= cells.size()) return table_.preamble.listing;
+    const std::string type = lowercase(cells[type_column_]);
+    if (type == "directed") return Listing::arcs;
+    return is_one_of(type, {"undirected", "mutual"}) ? Listing::edges : table_.preamble.listing;
+  }
+
+  std::size_t find_type_column() const {
+    for (std::size_t column = 0; table_.header && column < table_.width; ++column) {
+      if (lowercase(table_.heading(column)) == "type" &&
+          std::ranges::count(columns_.ends, column) == 0)
+        return column;
+    }
+    return kMaxColumns;
   }
 
   void read_comment(std::string_view line) {
@@ -157,8 +165,8 @@ class EdgeListReader : Reader {
     }
     names_.push_back(name_of(from, 0, rows));
     names_.push_back(name_of(to, 1, rows));
-    const bool has_weight = builder_.weighted() && (from != to || bipartite_);
-    batch_.push_back({has_weight ? weight_of(weight, place) : 1, place});
+    const bool has_weight = builder_.needs_values() && (from != to || bipartite_);
+    batch_.push_back({has_weight ? weight_of(weight, place) : 1, place, listing_of(cells)});
     if (batch_.size() == kBatchRows) flush();
   }
 
@@ -172,7 +180,7 @@ class EdgeListReader : Reader {
   void flush() {
     builder_.names().prefetch(names_);
     for (std::size_t i = 0; i < batch_.size(); ++i) {
-      const auto [weight, place] = batch_[i];
+      const auto [weight, place, listing] = batch_[i];
       const Handle u = builder_.node(names_[2 * i], place);
       const Handle v = builder_.node(names_[2 * i + 1], place);
       if (builder_.records() == 0) {
@@ -182,6 +190,7 @@ class EdgeListReader : Reader {
             u == first_edge_.u || u == first_edge_.v || v == first_edge_.u || v == first_edge_.v;
         largest_ = std::max({largest_, u, v});
       }
+      builder_.list_as(listing);
       builder_.edge(u, v, weight, place);
     }
     batch_.clear();
@@ -228,6 +237,7 @@ class EdgeListReader : Reader {
 
   const NetworkTable& table_;
   EdgeColumns columns_ = table_.sample.empty() ? EdgeColumns{} : find_columns(builder_, table_);
+  std::size_t type_column_ = find_type_column();
   Decimals decimals_{input_, options_, table_.dialect.separator};
   bool bipartite_ = table_.preamble.bipartite || options_.flag("bipartite");
   bool numbered_ = contents(table_.sample, columns_.ends[0]).mostly_numeric();
@@ -240,6 +250,7 @@ class EdgeListReader : Reader {
   struct Pending {
     double weight;
     Place place;
+    Listing listing;
   };
   std::vector<Pending> batch_;
   Cells names_;  // two for each row of the batch

@@ -18,6 +18,7 @@ void read_matrix_market(Builder& builder);
 void read_metis(Builder& builder);
 void read_pajek(Builder& builder);
 void read_table(Builder& builder);  ///< an edge list or a dense matrix
+void read_tntp(Builder& builder);
 
 /// METIS has no mark of its own, but its header's two counts must both fit the rest.
 bool fits_metis(std::string_view text);
@@ -26,6 +27,7 @@ bool fits_metis(std::string_view text);
 inline constexpr std::string_view kOwnEdgeList = "# netfray edge list; names are percent-encoded";
 inline constexpr std::string_view kIsolatedNode = "# isolated: ";
 inline constexpr std::string_view kNamesFromZero = "% netfray: row 1 is node 0, and so on";
+inline constexpr std::string_view kDirectedMatrix = "% netfray: directed, from row to column";
 inline constexpr std::string_view kRowName = "% netfray name: ";
 
 }  // namespace netfray::io

@@ -96,7 +96,10 @@ class GmlReader : Reader {
 
   void read_graph(std::string_view owner) {
     read_list(owner, [&](std::string_view key, std::string_view value) {
-      if (is(key, "directed") && value != "0") builder_.set_directed();
+      if (is(key, "directed")) {
+        const bool undirected = is_one_of(lowercase(unquoted(value)), {"0", "false"});
+        builder_.list_as(undirected ? Listing::edges : Listing::arcs);
+      }
       if (is(key, "node") && value == "[") read_node(key);
       if (is(key, "edge") && value == "[") read_edge(key);
     });

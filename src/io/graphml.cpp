@@ -59,6 +59,13 @@ int label_rank(Element key, std::string_view name) {
   return lowercase(name) == "name" ? 3 : lowercase(name) == "label" ? 2 : 0;
 }
 
+Listing listing_of(Element edge) {
+  const std::string_view usual = attribute(edge.parent(), "edgedefault");
+  const pugi::xml_attribute own = edge.attribute("directed");
+  if (usual.empty() && own.empty()) return Listing::plain;
+  return own.as_bool(usual == "directed") ? Listing::arcs : Listing::edges;
+}
+
 class GraphmlReader : Reader {
  public:
   using Reader::Reader;
@@ -77,9 +84,10 @@ class GraphmlReader : Reader {
     declared_.settle(serial_ids_, !edges_.empty());
     for (const Element edge : edges_) {
       const Place at = place(edge);
+      builder_.list_as(listing_of(edge));
       builder_.edge(declared_.find(attribute(edge, "source"), at),
                     declared_.find(attribute(edge, "target"), at),
-                    builder_.weighted() ? weight_.value(edge) : "", at);
+                    builder_.needs_values() ? weight_.value(edge) : "", at);
     }
   }
 
@@ -117,7 +125,6 @@ class GraphmlReader : Reader {
       input_.fail(place(graph), "graphs are nested deeper than the limit of {}", kMaxNesting);
     if (depth == 2 && !nested_) builder_.note("nested graphs read as part of the whole");
     nested_ |= depth == 2;
-    const bool directed = attribute(graph, "edgedefault") == "directed";
     Count nodes = 0;
     Count edges = 0;
     for (const Element child : graph) {
@@ -132,7 +139,6 @@ class GraphmlReader : Reader {
       } else if (kind == "edge") {
         ++edges;
         edges_.push_back(child);
-        if (child.attribute("directed").as_bool(directed)) builder_.set_directed();
       } else {
         continue;
       }

@@ -1,6 +1,7 @@
 // A dense matrix, with or without labels. Zero or a blank is no edge.
 
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "io/network_table.hpp"
@@ -49,15 +50,18 @@ class MatrixReader : Reader {
     name_nodes();
 
     bool binary = true;
-    Count negatives = 0;
+    std::unordered_map<Handle, Node> rows;  // the columns may come in another order
+    for (const Handle node : row_nodes_) rows.emplace(node, rows.size());
+    std::vector<Node> row_of_column;
+    for (const Handle node : column_nodes_) row_of_column.push_back(rows[node]);
+    builder_.set_full();
     for (const auto [i, j, value] : entries_) {
       builder_.edge(row_nodes_[i], column_nodes_[j], value, places_[i]);
       if (row_nodes_[i] == column_nodes_[j]) continue;
       binary &= value == 1;
-      negatives += value < 0 ? 1 : 0;
+      builder_.see_entry(i, row_of_column[j]);
     }
-    if (!binary || builder_.weighted()) builder_.set_weights("the matrix's values");
-    if (negatives > 0) builder_.note(counted(negatives, "negative value") + " read as edges");
+    if (!binary || builder_.needs_values()) builder_.set_weights("the matrix's values");
   }
 
  private:
@@ -75,7 +79,7 @@ class MatrixReader : Reader {
       const std::string_view cell = cells[first_ + j];
       if (cell.empty() || cell == "0" || (i == j && is_missing(cell))) continue;
       std::optional<double> value =
-          builder_.weighted() ? decimals_.read(cell, place) : loose_number(cell);
+          builder_.needs_values() ? decimals_.read(cell, place) : loose_number(cell);
       if (!value && is_one_of(lowercase(cell), {"true", "false"})) value = cell.size() == 4 ? 1 : 0;
       if (!value) {
         input_.fail(place, "column {} is {}, but must be a number; 0 stands for no edge",
@@ -141,7 +145,7 @@ class MatrixReader : Reader {
       builder_.note(keep_ids_ || (row_labels_.empty() && column_labels_.empty())
                         ? "a matrix; nodes numbered from 1"
                         : "a matrix; nodes named by label");
-      return builder_.set_matrix();
+      return builder_.list_as(Listing::matrix);
     }
     if (!asked && (by_position ? starts_symmetric() && rows > 2 : shared > 0)) {
       input_.fail(

@@ -23,11 +23,16 @@ class MatrixMarketReader : Reader {
     if (symmetry_ != "general" && rows_ != columns_)
       input_.fail(size_place_, "a {} matrix must be square, not {} by {}", symmetry_, rows_,
                   columns_);
-    name_nodes(comments.substr(0, size_place_ - input_.place(comments)));
-    if (symmetry_ == "general" && !bipartite_) builder_.set_matrix();
+    const std::string_view above = comments.substr(0, size_place_ - input_.place(comments));
+    name_nodes(above);
+    if (!bipartite_)
+      builder_.list_as(symmetry_ != "general"        ? Listing::edges
+                       : has(above, kDirectedMatrix) ? Listing::arcs
+                                                     : Listing::matrix);
+    if (dense_) builder_.set_full();
     if (field_ != "pattern") builder_.set_weights("the matrix's values");
-    if (field_ == "complex" && builder_.weighted())
-      input_.fail(0, "complex values cannot be weights; leave out --weights");
+    if (field_ == "complex" && builder_.needs_values())
+      input_.fail(0, "complex values cannot be weights; leave out {}", builder_.values_option());
 
     if (dense_) {
       read_array();
@@ -146,6 +151,7 @@ class MatrixMarketReader : Reader {
     // A length that is stored as zero is refused, as in an edge list.
     const bool stored_length = !dense_ && options_.is("weights", "length");
     if (value != 0 || imaginary != 0 || stored_length) {
+      builder_.see_entry(i, j);
       builder_.edge(row(i), column(j), value, place);
     } else if (!dense_) {
       ++zeros_;

@@ -92,7 +92,7 @@ void read_metis(Builder& builder) {
   std::string_view rest = input.text();
   const Header header = read_header(input, take_content(rest, "%"));
   const std::vector<std::string_view> lines = node_lines(input, rest, header);
-  builder.set_matrix();
+  builder.list_as(Listing::matrix);
   if (header.edge_weights) builder.set_weights("the edge weights");
 
   // The two listings of an edge cancel at its smaller end.

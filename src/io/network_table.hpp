@@ -11,7 +11,7 @@ namespace netfray::io {
 struct Preamble {
   bool own = false;     ///< netfray wrote it
   bool konect = false;  ///< so the columns are the two ends, the weight and the time
-  bool directed = false;
+  Listing listing = Listing::plain;
   bool bipartite = false;
   bool dynamic = false;  ///< its rows add and remove edges
   std::optional<Count> nodes{};

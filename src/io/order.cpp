@@ -71,8 +71,8 @@ class OrderReader {
     // netfray's own lists have a header, even if a node has the same name.
     const std::string_view line = trimmed(row.line);
     const bool is_csv = lowercase(input_.name()).ends_with(".csv");
-    const bool own = line.ends_with(",efficiency_drop") ||
-                     (is_csv && is_one_of(line, {"node", "source,target"}));
+    const bool own =
+        has(line, ",efficiency_drop") || (is_csv && is_one_of(line, {"node", "source,target"}));
     return named_columns(row) && (own || !is_entry(row));
   }
 
@@ -103,14 +103,10 @@ class OrderReader {
   Count link(const RowReader& rows) const {
     const Node u = node(rows, columns_[0]);
     const Node v = node(rows, columns_[1]);
-    const Edge edge{std::min(u, v), std::max(u, v)};
-    const std::vector<Edge>& edges = network_.graph.edges;
-    const auto found = std::ranges::lower_bound(edges, edge);
-    if (found == edges.end() || *found != edge) {
-      input_.fail(rows.place(), "the network has no link between {} and {}",
-                  in_quotes(network_.name(u)), in_quotes(network_.name(v)));
-    }
-    return found - edges.begin();
+    if (const std::optional<Count> found = find_edge(network_.graph, {u, v})) return *found;
+    const bool arc = network_.graph.directed;
+    input_.fail(rows.place(), "the network has no {} {} {} {}", arc ? "arc from" : "link between",
+                in_quotes(network_.name(u)), arc ? "to" : "and", in_quotes(network_.name(v)));
   }
 
   const Input& input_;

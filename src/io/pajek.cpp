@@ -56,7 +56,7 @@ class PajekReader : Reader {
     }
     if (handles_.empty()) input_.fail(place, "there are no nodes; *Vertices must come first");
     if (section == "*matrix") return read_matrix(place);
-    if (section.starts_with("*arcs") && in_section()) builder_.set_directed();
+    builder_.list_as(section.starts_with("*arcs") ? Listing::arcs : Listing::edges);
     Count lines = 0;
     for (; in_section(); advance(), ++lines) section.ends_with("list") ? read_list() : read_edge();
     const std::optional<Count> stated = parse_count(trimmed(heading));
@@ -144,7 +144,8 @@ class PajekReader : Reader {
   void read_matrix(Place place) {
     const Count rows = first_mode_ > 0 ? first_mode_ : handles_.size();
     const Count columns = handles_.size() - first_mode_;
-    if (first_mode_ == 0) builder_.set_matrix();
+    builder_.list_as(first_mode_ == 0 ? Listing::matrix : Listing::plain);
+    builder_.set_full();
     Count cell = 0;
     for (; in_section(); advance()) {
       std::string_view line = line_;
@@ -155,12 +156,13 @@ class PajekReader : Reader {
         if (cell == rows * columns) input_.fail(at, "too many numbers for {} by {}", rows, columns);
         if (*value == 0) continue;
         has_weights_ |= *value != 1;
+        builder_.see_entry(cell / columns, cell % columns);
         builder_.edge(handles_[cell / columns], handles_[first_mode_ + cell % columns], *value, at);
       }
     }
     if (cell < rows * columns)
       input_.fail(place, "{} numbers are too few for {} by {}", cell, rows, columns);
-    if (has_weights_ || builder_.weighted()) builder_.set_weights("the matrix's values");
+    if (has_weights_ || builder_.needs_values()) builder_.set_weights("the matrix's values");
   }
 
   std::string_view rest_ = input_.text();

@@ -47,14 +47,15 @@ Preamble read_preamble(const Input& input, Place start) {
     const std::string lower = lowercase(trimmed(preamble.last));
     std::string_view words = lower;
     read_snap_counts(preamble, words, input.place(line));
-    preamble.directed |= words.starts_with("directed ");
+    if (words.starts_with("directed graph")) preamble.listing = Listing::arcs;
+    if (words.starts_with("undirected graph")) preamble.listing = Listing::edges;
     if (line[0] != '%') continue;
 
     // KONECT's "% bip unweighted", then "% edges rows columns".
     const std::string_view word = take_word(words);
     if (number == 1 && is_one_of(word, {"sym", "asym", "bip"})) {
       preamble.konect = true;
-      preamble.directed = word == "asym";
+      if (word != "bip") preamble.listing = word == "asym" ? Listing::arcs : Listing::edges;
       preamble.bipartite = word == "bip";
       preamble.dynamic = take_word(words) == "dynamic";
     } else if (number == 2 && preamble.konect && parse_count(word)) {

@@ -17,7 +17,7 @@ struct Format {
   std::vector<std::string_view> keys;  // those that only some formats take
 };
 
-const std::array<Format, 6> formats{{
+const std::array<Format, 7> formats{{
     {"table",
      read_table,
      {},
@@ -28,6 +28,7 @@ const std::array<Format, 6> formats{{
     {"pajek", read_pajek, {".paj"}, {"graph"}},
     {"matrix_market", read_matrix_market, {".mtx"}, {"bipartite"}},
     {"metis", read_metis, {".graph", ".mgraph", ".metis"}, {}},
+    {"tntp", read_tntp, {".tntp"}, {"weight_column"}},
 }};
 
 // Whether the text opens with GML's pairs of key and value, up to "graph [".
@@ -74,6 +75,7 @@ std::string_view format_of(const Input& input) {
   const std::string start = lowercase(trimmed(text.substr(0, 200)));
   if (start.starts_with("%%matrixmarket") || start.starts_with("%matrixmarket"))
     return "matrix_market";
+  if (start.starts_with("<number of ")) return "tntp";
   for (const std::string_view mark : {"<?xml", "<graphml", "<!", "<gexf", "<html"}) {
     if (start.starts_with(mark)) return "graphml";
   }
@@ -99,7 +101,8 @@ std::string_view format_of(const Input& input) {
 
 Values resolved(const Values& options) {
   Values values = resolve(read_parameters(), options);
-  if (values.contains("weight_column") && !values.contains("weights"))
+  if (values.contains("weight_column") && !values.contains("weights") &&
+      !values.contains("negative"))
     Input().fail("--weight-column needs --weights length or strength, to say what they mean");
   return values;
 }
@@ -137,13 +140,20 @@ std::span<const Parameter> read_parameters() {
   static const std::vector<Parameter> parameters{
       word_key("format", "the file's format, where its content and name do not tell",
                {"edge_list", "csv", "tsv", "matrix", "gml", "graphml", "pajek", "matrix_market",
-                "metis"}),
+                "metis", "tntp"}),
       list_key("columns", "the two columns that hold an edge's ends, by name or by number from 1"),
       text_key("encoding", "the text's encoding, such as UTF-16 or WINDOWS-1252"),
+      {.key = "directed",
+       .kind = Kind::flag,
+       .help = "follow each link from its first end to its second, whatever the file says",
+       .either_way = true},
       word_key("weights", "use the weights, as lengths or as strengths (1 / length)",
                {"length", "strength"}),
       text_key("weight_column", "the column, by name or number, or the attribute with the weights"),
-      word_key("duplicates", "how to merge the weights of a repeated edge", {"sum", "max", "min"}),
+      word_key("duplicates", "how to merge the weights of a repeated edge",
+               {"sum", "max", "min", "mean", "parallel"}),
+      word_key("negative", "what a negative value means: no link, or a link of its absolute value",
+               {"drop", "absolute"}),
       word_key("header", "whether a table's first row names its columns", {"yes", "no"}),
       word_key("separator", "what separates a table's cells",
                {"comma", "semicolon", "tab", "space", "bar"}),
@@ -166,7 +176,7 @@ Network read_network(const std::filesystem::path& file, const Values& options) {
 }
 
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
-                     std::vector<double> weights, const Values& options) {
+                     std::vector<double> weights, const Values& options, Listing listing) {
   const Values values = io::resolved(options);
   const io::Input memory;
   if (!weights.empty() && weights.size() != edges.size())
@@ -182,10 +192,13 @@ Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
   }
 
   if (!weights.empty()) builder.set_weights("the given weights");
+  if (listing == Listing::full_matrix) builder.set_full();
+  builder.list_as(std::min(listing, Listing::matrix));
   for (std::size_t i = 0; i < edges.size(); ++i) {
     const auto [u, v] = edges[i];
     if (std::max(u, v) >= handles.size())
       memory.fail(i, "it ends at node {}, but there are {} nodes", std::max(u, v), handles.size());
+    builder.see_entry(u, v);
     builder.edge(handles[u], handles[v], weights.empty() ? 1.0 : weights[i], i);
   }
 

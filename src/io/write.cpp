@@ -54,8 +54,6 @@ class Output {
   fmt::memory_buffer buffer_;
 };
 
-bool is_weighted(const Graph& graph) { return graph.weight_kind != WeightKind::none; }
-
 std::vector<Node> isolated_nodes(const Graph& graph) {
   const std::vector<Node> degree = degrees(graph);
   std::vector<Node> isolated;
@@ -65,16 +63,18 @@ std::vector<Node> isolated_nodes(const Graph& graph) {
   return isolated;
 }
 
-void put_row(Output& out, const Graph& graph, Edge ends, Count edge, std::string_view separator) {
+void put_row(Output& out, const Graph& graph, Edge ends, Count edge, std::string_view separator,
+             std::string_view end = "\n") {
   out.put(NameOf{ends.u}, separator, NameOf{ends.v});
-  if (is_weighted(graph)) out.put(separator, graph.weights[edge]);
-  out.put("\n");
+  if (graph.weighted()) out.put(separator, graph.weights[edge]);
+  out.put(end);
 }
 
 void write_edge_list(const Network& network, Output& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, percent_encoded);
   out.put(kOwnEdgeList, "\n# Nodes: ", Count{graph.nodes}, " Edges: ", graph.edges.size(), "\n");
+  if (graph.directed) out.put("# Directed graph\n");
   for (const Node v : isolated_nodes(graph)) out.put(kIsolatedNode, NameOf{v}, "\n");
   for (Count e = 0; e < graph.edges.size(); ++e) put_row(out, graph, graph.edges[e], e, " ");
 }
@@ -93,15 +93,16 @@ std::string csv_name(std::string_view name) {
 void write_csv(const Network& network, Output& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, csv_name);
-  out.put(is_weighted(graph) ? "source,target,weight\n" : "source,target\n");
+  out.put("source,target", graph.weighted() ? ",weight" : "", graph.directed ? ",type\n" : "\n");
   for (Count e = 0; e < graph.edges.size(); ++e) {
     const auto [u, v] = graph.edges[e];
-    const bool like_header =
-        !network.names.empty() && network.names[u] == "source" && network.names[v] == "target";
-    put_row(out, graph, like_header ? Edge{v, u} : Edge{u, v}, e, ",");
+    const bool like_header = !graph.directed && !network.names.empty() &&
+                             network.names[u] == "source" && network.names[v] == "target";
+    put_row(out, graph, like_header ? Edge{v, u} : Edge{u, v}, e, ",",
+            graph.directed ? ",Directed\n" : "\n");
   }
   for (const Node v : isolated_nodes(graph))
-    out.put(NameOf{v}, is_weighted(graph) ? ",,\n" : ",\n");
+    out.put(NameOf{v}, graph.weighted() ? ",," : ",", graph.directed ? ",\n" : "\n");
 }
 
 std::string xml_name(std::string_view name) {
@@ -129,14 +130,14 @@ void write_graphml(const Network& network, Output& out) {
   out.spell_names(network, xml_name);
   out.put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
           "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
-  if (is_weighted(graph))
+  if (graph.weighted())
     out.put("  <key id=\"weight\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n");
-  out.put("  <graph edgedefault=\"undirected\">\n");
+  out.put("  <graph edgedefault=\"", graph.directed ? "directed" : "undirected", "\">\n");
   for (Node v = 0; v < graph.nodes; ++v) out.put("    <node id=\"", NameOf{v}, "\"/>\n");
   for (Count e = 0; e < graph.edges.size(); ++e) {
     const auto [u, v] = graph.edges[e];
     out.put("    <edge source=\"", NameOf{u}, "\" target=\"", NameOf{v});
-    if (is_weighted(graph)) {
+    if (graph.weighted()) {
       out.put("\"><data key=\"weight\">", graph.weights[e], "</data></edge>\n");
     } else {
       out.put("\"/>\n");
@@ -147,8 +148,9 @@ void write_graphml(const Network& network, Output& out) {
 
 void write_matrix_market(const Network& network, Output& out) {
   const Graph& graph = network.graph;
-  out.put("%%MatrixMarket matrix coordinate ", is_weighted(graph) ? "real" : "pattern",
-          " symmetric\n");
+  out.put("%%MatrixMarket matrix coordinate ", graph.weighted() ? "real" : "pattern",
+          graph.directed ? " general\n" : " symmetric\n");
+  if (graph.directed) out.put(kDirectedMatrix, "\n");  // or a triangle would pass for undirected
   bool from_one = !network.names.empty();
   for (Node v = 0; v < graph.nodes && from_one; ++v)
     from_one = network.names[v] == std::to_string(v + 1);
@@ -162,8 +164,9 @@ void write_matrix_market(const Network& network, Output& out) {
   }
   out.put(Count{graph.nodes}, " ", Count{graph.nodes}, " ", graph.edges.size(), "\n");
   for (Count e = 0; e < graph.edges.size(); ++e) {
-    out.put(Count{graph.edges[e].v} + 1, " ", Count{graph.edges[e].u} + 1);
-    if (is_weighted(graph)) out.put(" ", graph.weights[e]);
+    const auto [u, v] = graph.edges[e];
+    out.put(Count{graph.directed ? u : v} + 1, " ", Count{graph.directed ? v : u} + 1);
+    if (graph.weighted()) out.put(" ", graph.weights[e]);
     out.put("\n");
   }
 }

@@ -16,10 +16,24 @@ Reading ratio(double numerator, double denominator) {
 }
 
 template <class Term>
-auto over_degrees(const Observation& seen, Term term) {
+auto sum_over(const std::vector<DegreeClass>& classes, Term term) {
   decltype(term(DegreeClass{})) sum = 0;
-  for (const DegreeClass& nodes : seen.counts.degrees) sum += term(nodes);
+  for (const DegreeClass& nodes : classes) sum += term(nodes);
   return sum;
+}
+
+// The nodes by their numbers of neighbours, whichever way an arc runs.
+const std::vector<DegreeClass>& skeleton(const Observation& seen) {
+  return seen.counts.directed ? seen.counts.arcs.skeleton : seen.counts.degrees;
+}
+
+Count links(const Observation& seen) {
+  return seen.counts.directed ? seen.counts.arcs.links : seen.counts.edges;
+}
+
+double all_clustering(const Observation& seen) {
+  return sum_over(seen.counts.degrees,
+                  [&](const DegreeClass& nodes) { return summed_clustering(seen.counts, nodes); });
 }
 
 Reading efficiency(const Observation& seen, Node nodes) {
@@ -30,7 +44,7 @@ Reading efficiency(const Observation& seen, Node nodes) {
 }
 
 Reading local_efficiency(const Observation& seen) {
-  const double sum = over_degrees(seen, [](const DegreeClass& nodes) {
+  const double sum = sum_over(skeleton(seen), [](const DegreeClass& nodes) {
     return nodes.degree < 2 ? 0
                             : from_fixed(nodes.neighbour_closeness) / ordered_pairs(nodes.degree);
   });
@@ -44,42 +58,48 @@ Reading path_length(const Observation& seen) {
   return {sum / pairs, std::max(sum - margin, pairs) / pairs, (sum + margin) / pairs};
 }
 
-// From a sample, both bounds are certain: any two nodes can meet by way of any source.
+// From a sample, both bounds are certain: without directions, any two nodes can meet by way of any
+// source.
 Reading diameter(const Observation& seen) {
   if (seen.counts.giant_nodes < 2) return {};
   const ComponentSample* sample = giant_sample(seen.counts);
-  if (sample == nullptr) return whole(seen.counts.giant_pairs.size() - 1);
+  const bool directed = seen.counts.directed;
+  if (sample == nullptr)
+    return whole(directed ? seen.counts.arcs.exact.eccentricity
+                          : seen.counts.giant_pairs.size() - 1);
   const auto [least, most] = std::ranges::minmax(sample->sources, {}, &SourceSums::eccentricity);
-  return {.value = std::int64_t{most.eccentricity}, .high = 2 * std::int64_t{least.eccentricity}};
+  return {.value = std::int64_t{most.eccentricity},
+          .high = directed ? Cell() : Cell(2 * std::int64_t{least.eccentricity})};
 }
 
 Count nodes_degree_ge2(const Observation& seen) {
-  return over_degrees(seen,
-                      [](const DegreeClass& nodes) { return nodes.degree < 2 ? 0 : nodes.nodes; });
+  return sum_over(seen.counts.degrees,
+                  [](const DegreeClass& nodes) { return nodes.degree < 2 ? 0 : nodes.nodes; });
 }
 
 Count triangle_corners(const Observation& seen) {
-  return over_degrees(seen, [](const DegreeClass& nodes) { return nodes.triangles; });
+  return sum_over(skeleton(seen), [](const DegreeClass& nodes) { return nodes.triangles; });
 }
 
 Reading transitivity(const Observation& seen) {
-  const double triples = over_degrees(
-      seen, [](const DegreeClass& nodes) { return nodes.nodes * ordered_pairs(nodes.degree) / 2; });
+  const double triples = sum_over(skeleton(seen), [](const DegreeClass& nodes) {
+    return nodes.nodes * ordered_pairs(nodes.degree) / 2;
+  });
   return ratio(static_cast<double>(triangle_corners(seen)), triples);
 }
 
 // Degrees are taken from the whole number nearest their mean, so that nothing cancels in doubles.
 Reading assortativity(const Observation& seen) {
   using Signed = __int128_t;
-  const Signed ends = 2 * Signed{seen.counts.edges};
+  const Signed ends = 2 * Signed{links(seen)};
   if (ends == 0) return {};
-  const Signed squares = over_degrees(seen, [](const DegreeClass& nodes) {
+  const Signed squares = sum_over(skeleton(seen), [](const DegreeClass& nodes) {
     return Signed{nodes.nodes} * nodes.degree * nodes.degree;
   });
   const Signed centre = (squares + ends / 2) / ends;
   Signed own = 0;
   Signed across = 0;
-  for (const DegreeClass& nodes : seen.counts.degrees) {
+  for (const DegreeClass& nodes : skeleton(seen)) {
     const Signed stubs = Signed{nodes.nodes} * nodes.degree;
     const Signed offset = nodes.degree - centre;
     own += stubs * offset * offset;
@@ -90,7 +110,29 @@ Reading assortativity(const Observation& seen) {
   return ratio(static_cast<double>(across) - shift, static_cast<double>(own) - shift);
 }
 
+Reading around(double value, double margin) {
+  return {value, std::max(value - margin, 0.0), value + margin};
+}
+
+Reading weighted_efficiency_over(const Observation& seen, Node nodes) {
+  if (!seen.weighted) return {};
+  const double share = nodes < 2 ? 0 : ordered_pairs(seen.counts.nodes) / ordered_pairs(nodes);
+  return around(seen.weighted->global * share, seen.weighted->global_margin * share);
+}
+
+Reading weighted_path_length(const Observation& seen) {
+  if (!seen.weighted || seen.weighted->diameter == 0) return {};
+  return around(seen.weighted->path_length.value, seen.weighted->path_length.margin);
+}
+
+Reading weighted_diameter(const Observation& seen) {
+  if (!seen.weighted || seen.weighted->diameter == 0) return {};
+  const double limit = seen.weighted->diameter_limit;
+  return {.value = seen.weighted->diameter, .high = limit > 0 ? Cell(limit) : Cell()};
+}
+
 using Seen = const Observation&;
+using enum Metric::Directions;
 
 constexpr Metric kMetrics[] = {
     {"global_efficiency",
@@ -114,21 +156,31 @@ constexpr Metric kMetrics[] = {
     {"clustering",
      "mean clustering coefficient; 0 below degree 2",
      Basis::triangles,
-     [](Seen seen) { return ratio(over_degrees(seen, summed_clustering), seen.counts.nodes); },
+     [](Seen seen) { return ratio(all_clustering(seen), seen.counts.nodes); },
      "",
      {"Clustering", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998)."}},
     {"clustering_degree_ge2", "mean clustering coefficient of the nodes of degree 2 or more",
      Basis::triangles,
      [](Seen seen) {
-       return ratio(over_degrees(seen, summed_clustering),
-                    static_cast<double>(nodes_degree_ge2(seen)));
+       return ratio(all_clustering(seen), static_cast<double>(nodes_degree_ge2(seen)));
      },
      "clustering (k ≥ 2)"},
     {"nodes_degree_ge2", "nodes of degree 2 or more", Basis::degrees,
      [](Seen seen) { return whole(nodes_degree_ge2(seen)); }, "nodes with k ≥ 2"},
-    {"transitivity", "3 x triangles / connected triples", Basis::triangles, transitivity},
-    {"triangles", "triangles", Basis::triangles,
-     [](Seen seen) { return whole(triangle_corners(seen) / 3); }},
+    {"transitivity",
+     "3 x triangles / connected triples",
+     Basis::triangles,
+     transitivity,
+     "",
+     {},
+     ignores},
+    {"triangles",
+     "triangles",
+     Basis::triangles,
+     [](Seen seen) { return whole(triangle_corners(seen) / 3); },
+     "",
+     {},
+     ignores},
     {"components", "components, isolated nodes included", Basis::components,
      [](Seen seen) { return whole(seen.counts.components); }},
     {"giant_nodes", "nodes of the largest component", Basis::components,
@@ -146,17 +198,61 @@ constexpr Metric kMetrics[] = {
        return whole(seen.counts.degrees.empty() ? 0 : seen.counts.degrees.back().degree);
      },
      "highest degree"},
-    {"assortativity", "Pearson correlation of the degrees at an edge's two ends", Basis::degrees,
-     assortativity},
+    {"assortativity",
+     "Pearson correlation of the degrees at an edge's two ends",
+     Basis::degrees,
+     assortativity,
+     "",
+     {},
+     ignores},
+    {"weak_giant_nodes",
+     "nodes of the largest component with directions ignored",
+     Basis::components,
+     [](Seen seen) {
+       return whole(seen.counts.directed ? seen.counts.arcs.weak_giant_nodes
+                                         : seen.counts.giant_nodes);
+     },
+     "largest weak component",
+     {},
+     tells_of},
+    {"reciprocity",
+     "the share of arcs that have a twin the other way",
+     Basis::degrees,
+     [](Seen seen) {
+       const auto edges = static_cast<double>(seen.counts.edges);
+       return ratio(seen.counts.directed ? 2 * (edges - static_cast<double>(links(seen))) : edges,
+                    edges);
+     },
+     "",
+     {"Directed clustering", "G. Fagiolo, Phys. Rev. E 76, 026107 (2007)."},
+     tells_of},
     {"weighted_global_efficiency", "global efficiency with distances that sum lengths",
      Basis::weighted_distances,
-     [](Seen seen) { return seen.weighted ? Reading{seen.weighted->global} : Reading{}; }},
+     [](Seen seen) { return weighted_efficiency_over(seen, seen.counts.nodes); }},
+    {"weighted_global_efficiency_original_n",
+     "the same sum of 1/d, over the intact network's pairs", Basis::weighted_distances,
+     [](Seen seen) { return weighted_efficiency_over(seen, seen.original_nodes); },
+     "weighted efficiency (original N)"},
     {"weighted_local_efficiency",
      "local efficiency with weights, in the form that local_form names",
      Basis::weighted_neighbourhoods,
      [](Seen seen) { return seen.weighted ? Reading{seen.weighted->local} : Reading{}; },
      "",
      {"Weighted local efficiency", "M. Rubinov, O. Sporns, NeuroImage 52, 1059 (2010)."}},
+    {"weighted_path_length", "mean distance by lengths in the largest component",
+     Basis::weighted_distances, weighted_path_length},
+    {"weighted_diameter", "greatest distance by lengths in the largest component",
+     Basis::weighted_distances, weighted_diameter},
+    {"weighted_clustering",
+     "clustering, with each triangle at the geometric mean of its strengths over the greatest",
+     Basis::weighted_triangles,
+     [](Seen seen) {
+       return seen.weighted && seen.counts.nodes > 0 ? Reading{seen.weighted->clustering}
+                                                     : Reading{};
+     },
+     "",
+     {"Weighted clustering",
+      "J.-P. Onnela, J. Saramäki, J. Kertész, K. Kaski, Phys. Rev. E 71, 065103 (2005)."}},
 };
 
 }  // namespace
@@ -164,6 +260,11 @@ constexpr Metric kMetrics[] = {
 double summed_clustering(const DegreeClass& nodes) {
   return nodes.degree < 2 ? 0
                           : 2 * static_cast<double>(nodes.triangles) / ordered_pairs(nodes.degree);
+}
+
+double summed_clustering(const StepCounts& counts, const DegreeClass& nodes) {
+  return counts.directed ? counts.arcs.clustering.at(&nodes - counts.degrees.data())
+                         : summed_clustering(nodes);
 }
 
 std::span<const Metric> metrics() { return kMetrics; }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "graph/components.hpp"
+#include "graph/strong_components.hpp"
 #include "netfray/counts.hpp"
 #include "netfray/error.hpp"
 #include "netfray/orders.hpp"
@@ -33,7 +34,8 @@ Robustness robustness(const Graph& graph, const Order& order, const Workers& wor
   const Count items = item_count(graph, order.links);
   check_graph(graph);
   check_items(items, order.items);
-  const std::vector<Node> giant = giant_sizes(graph, order.links, order.items, workers);
+  const std::vector<Node> giant =
+      (graph.directed ? strong_giant_sizes : giant_sizes)(graph, order.links, order.items, workers);
   const auto removals_to = [&](Node nodes) -> std::optional<Count> {
     if (giant.back() > nodes) return {};
     return std::ranges::lower_bound(giant, nodes, std::greater()) - giant.begin();

@@ -293,9 +293,8 @@ std::vector<Count> by_current_loss(const Graph& graph, const Recalculation& how,
       places.resize(how.candidates);
       std::ranges::transform(candidates, places.begin(), &Choice::place);
     }
-    const std::vector<Wide> lost =
-        losses(backend_for(component, backend), component.graph, how.links, places);
-    std::vector<double> scores(lost.begin(), lost.end());
+    std::vector<double> scores =
+        losses(backend_for(component, backend), component.graph, how.links, places, 1);
     level_ties(scores, backend.workers);
     std::vector<Choice> choices(places.size());
     for (Count i = 0; i < places.size(); ++i)

@@ -65,7 +65,7 @@ double plan_greedy(const Values& values, const Outline& outline) {
   const Count items = how.links ? outline.edges : outline.nodes;
   const bool limited = how.candidates > 0 && how.candidates < items;
   return searches(values, outline) *
-         (losses_cpu_seconds(outline.nodes, outline.edges, limited ? how.candidates : items) +
+         (losses_cpu_seconds(outline, limited ? how.candidates : items) +
           (limited ? find_score("betweenness").seconds(values, outline) : 0));
 }
 
@@ -161,6 +161,7 @@ std::vector<Strategy> all_strategies() {
        .advice = "a smaller --radius would find the order sooner",
        .citation = {"Collective influence", "F. Morone, H. A. Makse, Nature 524, 65 (2015)."},
        .recalculated = true,
+       .ignores_directions = true,
        .seconds = plan_influence,
        .items =
            [](Call a) {
@@ -171,10 +172,12 @@ std::vector<Strategy> all_strategies() {
        .help = "always the highest degree in the 2-core, then the middle of the largest tree",
        .citation = {"CoreHD", "L. Zdeborová, P. Zhang, H.-J. Zhou, Sci. Rep. 6, 37954 (2016)."},
        .recalculated = true,
+       .ignores_directions = true,
        .seconds = [](const Values& v, const Outline& o) { return 4 * walk_seconds(v, o); },
        .items = [](Call a) { return by_core_degree(a.graph(), a.seed, a.workers); }},
       {.name = "localized",
        .help = "damage that spreads along links from a random node",
+       .ignores_directions = true,
        .seconds = walk_seconds,
        .items = [](Call a) { return by_shells(a.graph(), a.seed, a.workers); }},
       {.name = "localized_arc",
@@ -206,9 +209,13 @@ double Strategy::plan(const Values& values, const Outline& outline) const {
 Order Strategy::order(const Values& values, const HeldNetwork& network, const Seed& seed,
                       const Backend& backend, const Journal& journal) const {
   const GraphHandle& graph = network.graph();
-  plan(values, {graph.nodes(), graph.edges(), graph.weighted(),
-                network.hidden() && network.hidden()->angle.size() == graph.nodes()});
-  const OrderCall call{values, network, seed, backend, journal};
+  plan(values,
+       {graph.nodes(), graph.edges(), graph.weighted(),
+        network.hidden() && network.hidden()->angle.size() == graph.nodes(), graph.directed()});
+  std::optional<HeldNetwork> links;
+  if (ignores_directions && graph.directed())
+    links.emplace(Network{}, GraphHandle(skeleton(graph.host(backend), backend.workers)));
+  const OrderCall call{values, links ? *links : network, seed, backend, journal};
   const bool confined = recalculated && values.is("within", "giant");
   Order found{call.links, items(call)};
   if (confined) found = within_giant(call.graph(), found, call.workers);

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
+#include <set>
 
 #include "netfray/metrics.hpp"
 #include "report/charts.hpp"
@@ -55,12 +57,29 @@ std::string summary(std::span<const RowView> rows, const std::string& column) {
   if (all.count == 0) return "–";
   std::string text = with_spread(all.mean, all.sd());
   if (all.count < rows.size()) text += fmt::format(" ({} of {})", all.count, rows.size());
-  if (column == "diameter" && rows[0].text("diameter_is") == "lower bound") return "≥ " + text;
+  if (rows[0].text(column + "_is") == "lower bound") return "≥ " + text;
   const std::optional<double> low = rows[0].real(column + "_low");
   const std::optional<double> high = rows[0].real(column + "_high");
   if (rows.size() == 1 && low && high && *low < *high)
     text += fmt::format(" [{}, {}]", rounded(*low), rounded(*high));
   return text;
+}
+
+// Whether these rows followed directions and lengths. Empty for the results of release 0.1.0.
+std::string paths_of(std::span<const RowView> rows) {
+  std::set<std::string> kinds;
+  for (const RowView& row : rows) kinds.insert(row.text(kPathsColumn));
+  std::string text;
+  for (const std::string& kind : kinds) extend(text, kind);
+  return text;
+}
+
+// The finding has a row for each group.
+void add_paths(Finding& finding, const std::vector<Group>& groups) {
+  if (groups.empty() || paths_of(groups[0].rows).empty()) return;
+  finding.header.emplace_back(kPathsColumn);
+  for (std::size_t g = 0; g < groups.size(); ++g)
+    finding.rows[g].push_back(paths_of(groups[g].rows));
 }
 
 Finding transposed(Finding finding) {
@@ -81,7 +100,7 @@ Finding key_numbers(const Saved& saved) {
   if (groups.empty()) return finding;
   List columns;
   for (const Metric& metric : metrics()) {
-    if (metric.name != "global_efficiency_original_n" && groups[0].rows[0].table->find(metric.name))
+    if (!metric.name.ends_with("_original_n") && groups[0].rows[0].table->find(metric.name))
       columns.emplace_back(metric.name);
   }
   std::ranges::transform(columns, std::back_inserter(finding.header), in_words);
@@ -90,6 +109,7 @@ Finding key_numbers(const Saved& saved) {
     extend(row[0], variant);
     for (const std::string& column : columns) row.push_back(summary(rows, column));
   }
+  add_paths(finding, groups);
   return groups.size() <= kMostSideBySide ? transposed(finding) : finding;
 }
 
@@ -105,7 +125,7 @@ Finding slopes(const Saved& saved) {
   std::map<std::string, std::size_t> places;
   for (const Metric& metric : metrics()) {
     const std::string name(metric.name);
-    if (name == "global_efficiency_original_n") continue;
+    if (name.ends_with("_original_n")) continue;
     const Values description{{"table", std::string("measure")}, {"y", List{name}}};
     for (const Panel& panel : chart(saved, description).panels) {
       for (const Curve& curve : panel.curves) {
@@ -131,9 +151,15 @@ Finding slopes(const Saved& saved) {
 Finding strategies_compared(const Saved& saved) {
   Finding finding{
       "Strategies compared",
-      "R is the mean, over all removals, of the largest component's share; the strongest attack "
-      "has the least, and stands first. The other columns count the removals that bring the "
-      "largest component to a share of the nodes, or halve global efficiency. From robustness.csv.",
+      fmt::format(
+          "R is the mean, over all removals, of the largest component's share; the strongest "
+          "attack "
+          "has the least, and stands first. The other columns count the removals that bring the "
+          "largest component to a share of the nodes, or halve global efficiency over {}. From "
+          "robustness.csv.",
+          std::ranges::count(saved.conventions | std::views::keys, "halving") > 0
+              ? "the original N"
+              : "the nodes that are left"),
       {"network", "strategy", "R", "to 50%", "to 10%", "to 1%", "to half efficiency"}};
   std::vector<Group> groups = groups_of(saved, "robustness", "attack");
   const auto of_links = [&](const Group& group) {
@@ -151,6 +177,7 @@ Finding strategies_compared(const Saved& saved) {
                                "removed_to_giant_1", "removed_to_half_efficiency"})
       row.push_back(summary(group.rows, column));
   }
+  add_paths(finding, groups);
   return finding;
 }
 
@@ -185,17 +212,21 @@ std::vector<Finding> most_critical(const Saved& saved) {
     if (finding.rows.size() == kMostCritical) continue;
     const bool links = saved.analysis("vulnerability", row).is("remove", "links");
     const SavedNetwork& network = saved.networks[row.network()];
+    const std::string paths = row.text(kPathsColumn);
     finding.title =
         fmt::format("The most critical {}s of {}", links ? "link" : "node", network.label());
     finding.note = fmt::format(
-        "The global efficiency lost with each alone{}. vulnerability.csv has every ranking in "
+        "The global efficiency lost with each alone{}{}. vulnerability.csv has every ranking in "
         "full.",
+        paths.empty() ? "" : ", by " + paths,
         network.realizations > 1 && !network.model.empty() ? ", in the first realization" : "");
     finding.header = {"rank", links ? "link" : "node", "efficiency lost"};
-    finding.rows.push_back(
-        {std::to_string(finding.rows.size() + 1),
-         links ? row.text("source") + " – " + row.text("target") : row.text("node"),
-         rounded(row.real("efficiency_drop").value_or(0))});
+    finding.rows.push_back({std::to_string(finding.rows.size() + 1),
+                            links ? row.text("source") +
+                                        (paths.starts_with("directed") ? " → " : " – ") +
+                                        row.text("target")
+                                  : row.text("node"),
+                            rounded(row.real("efficiency_drop").value_or(0))});
   }
   std::vector<Finding> found;
   found.reserve(lists.size());
@@ -220,6 +251,10 @@ Finding networks_run(const Saved& saved) {
   Finding finding{.header = {"network", "from", "nodes", "edges", "realizations"}};
   std::vector<std::vector<RowView>> draws(saved.networks.size());
   for (const RowView& row : saved.rows("timings")) draws[row.network()].push_back(row);
+  std::vector<std::vector<RowView>> curves(saved.networks.size());
+  for (const char* table : {"attack", "renormalize"}) {
+    for (const RowView& row : saved.rows(table)) curves[row.network()].push_back(row);
+  }
   for (std::size_t n = 0; n < saved.networks.size(); ++n) {
     const SavedNetwork& network = saved.networks[n];
     Values values = network.parameters;
@@ -245,6 +280,8 @@ Finding networks_run(const Saved& saved) {
     extend(origin, network.transformed);
     extend(origin, settings(values, {}), "; ");
     for (const std::string& note : network.notes) extend(origin, note, "; ");
+    if (const std::string paths = paths_of(curves[n]); !paths.empty())
+      extend(origin, "curves by " + paths, "; ");
     finding.rows.push_back({network.name, origin, one_size ? summary(draws[n], "nodes") : "swept",
                             first == n ? summary(draws[n], "edges") : "swept",
                             std::to_string(draws[n].size())});

@@ -29,6 +29,17 @@ struct Output {
   List notes{};
 };
 
+/// The last column of a table whose numbers may depend on directions and lengths.
+inline constexpr const char* kPathsColumn = "paths";
+
+/// Adds that column, which says whether each was followed.
+inline void add_paths(Table& table, bool directed, bool lengths) {
+  table.columns.emplace_back(kPathsColumn);
+  const Cell paths =
+      std::string(directed ? "directed" : "undirected") + (lengths ? " lengths" : " hops");
+  for (Table::Row& row : table.rows) row.push_back(paths);
+}
+
 inline Cell whole(std::uint64_t value) { return static_cast<std::int64_t>(value); }
 
 template <class Number>
@@ -43,6 +54,7 @@ struct Record {
   Output output{};
   /// For the manifest, as JSON: the drawn network's facts, and how long it all took.
   std::string log{};
+  List revisions{};  ///< its task's
 };
 
 /// As CBOR, which keeps every bit of a real and every byte of a name.

@@ -16,6 +16,7 @@ std::string encode(const Record& record) {
   }
   Json json{{"files", record.output.files}, {"notes", record.output.notes}, {"log", record.log}};
   json["tables"] = std::move(tables);
+  json["revisions"] = record.revisions;
   std::string bytes;
   Json::to_cbor(json, bytes);
   return bytes;
@@ -23,7 +24,9 @@ std::string encode(const Record& record) {
 
 Record decode(std::string_view bytes) {
   const Json json = Json::from_cbor(bytes);
-  Record record{{.files = json.at("files"), .notes = json.at("notes")}, json.at("log")};
+  Record record{{.files = json.at("files"), .notes = json.at("notes")},
+                json.at("log"),
+                json.value("revisions", List())};
   for (const Json& saved : json.at("tables")) {
     ResultRows& rows = record.output.tables.emplace_back();
     rows.name = saved.at("name");

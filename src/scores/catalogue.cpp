@@ -23,8 +23,7 @@ const Score& find_score(std::string_view name) { return find_named("score", name
 std::vector<double> Score::operator()(const ScoreCall& call) const {
   const Graph& graph = call.graph;
   check_graph(graph);
-  require(need, {.weighted = graph.weight_kind != WeightKind::none},
-          fmt::format("the score {}", name));
+  require(need, outline_of(graph), fmt::format("the score {}", name));
   if (call.links && !takes_links) refuse("{} is a score of nodes only", name);
   std::vector<double> values = compute(call);
   level_ties(values, call.backend.workers);

@@ -2,6 +2,8 @@
 #include <numeric>
 
 #include "backend/betweenness.hpp"
+#include "backend/paths/trees.hpp"
+#include "compute/ties.hpp"
 #include "core/packing.hpp"
 #include "graph/components.hpp"
 #include "netfray/scores.hpp"
@@ -56,20 +58,25 @@ std::vector<Wide> losses_by_counting(const Backend& backend, const Graph& graph,
   return lost;
 }
 
-std::vector<Wide> losses(const Backend& backend, const Graph& graph, bool links,
-                         std::span<const Count> items, const Journal& journal) {
-  const double counting = counting_seconds(graph.nodes, graph.edges.size(), items.size());
+std::vector<double> losses(const Backend& backend, const Graph& graph, bool links,
+                           std::span<const Count> items, double pairs, const Journal& journal) {
+  if (!graph.plain()) return paths::tree_losses(backend, graph, links, items, pairs, journal);
   const double speed = backend.gpu_for(Work::distances) ? backend.speedup[Work::distances] : 1;
-  if (counting / speed < detour_seconds(graph.nodes, graph.edges.size()))
-    return losses_by_counting(backend, graph, links, items, journal);
-  const std::vector<Wide> all = losses_by_detours(backend.workers, graph, links, journal);
-  std::vector<Wide> chosen(items.size());
-  std::ranges::transform(items, chosen.begin(), [&](Count item) { return all[item]; });
-  return chosen;
+  const bool by_counting = counting_seconds(graph.nodes, graph.edges.size(), items.size()) / speed <
+                           detour_seconds(graph.nodes, graph.edges.size());
+  const std::vector<Wide> fixed = by_counting
+                                      ? losses_by_counting(backend, graph, links, items, journal)
+                                      : losses_by_detours(backend.workers, graph, links, journal);
+  std::vector<double> lost(items.size());
+  for (Count i = 0; i < items.size(); ++i)
+    lost[i] = static_cast<double>(fixed[by_counting ? i : items[i]]) / kFixedOne / pairs;
+  return lost;
 }
 
-double losses_cpu_seconds(Node nodes, Count edges, Count items) {
-  return std::min(counting_seconds(nodes, edges, items), detour_seconds(nodes, edges));
+double losses_cpu_seconds(const Outline& outline, Count items) {
+  if (!outline.plain()) return paths::tree_loss_seconds(outline.nodes, outline.edges);
+  return std::min(counting_seconds(outline.nodes, outline.edges, items),
+                  detour_seconds(outline.nodes, outline.edges));
 }
 
 std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph, bool links,
@@ -77,8 +84,7 @@ std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph,
   check_graph(graph);
   const std::vector<Component> components = components_without(graph, links, {}, backend.workers);
   const auto seconds = [](const Component& component) {
-    return losses_cpu_seconds(component.graph.nodes, component.graph.edges.size(),
-                              component.items.size());
+    return losses_cpu_seconds(outline_of(component.graph), component.items.size());
   };
   const double total =
       std::transform_reduce(components.begin(), components.end(), 0.0, std::plus(), seconds);
@@ -92,17 +98,17 @@ std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph,
     const auto progress = [&](double part) {
       journal.progress(std::min((done + part * seconds(component)) / total, 1.0));
     };
-    const std::vector<Wide> lost = losses(backend_for(component, backend), component.graph, links,
-                                          all, {progress, std::cref(journal.entry)});
-    for (const Count i : all)
-      drops[component.items[i]] = static_cast<double>(lost[i]) / kFixedOne / pairs;
+    const std::vector<double> lost = losses(backend_for(component, backend), component.graph, links,
+                                            all, pairs, {progress, std::cref(journal.entry)});
+    for (const Count i : all) drops[component.items[i]] = lost[i];
     done += seconds(component);
   }
+  if (!graph.plain()) level_ties(drops, backend.workers);
   return drops;
 }
 
 double efficiency_drops_cpu_seconds(Node nodes, Count edges, bool links) {
-  return losses_cpu_seconds(nodes, edges, links ? edges : nodes);
+  return losses_cpu_seconds({nodes, edges}, links ? edges : nodes);
 }
 
 Score efficiency_drop_score() {
@@ -114,8 +120,8 @@ Score efficiency_drop_score() {
           .advice = "an attack by betweenness_initial ranks nodes or links far sooner",
           .seconds =
               [](const Values& values, const Outline& outline) {
-                return efficiency_drops_cpu_seconds(outline.nodes, outline.edges,
-                                                    values.is("remove", "links"));
+                return losses_cpu_seconds(
+                    outline, values.is("remove", "links") ? outline.edges : outline.nodes);
               },
           .compute =
               [](const ScoreCall& call) {

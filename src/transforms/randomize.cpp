@@ -1,7 +1,6 @@
 #include <array>
 
 #include "graph/edge_set.hpp"
-#include "netfray/error.hpp"
 #include "transforms/catalogue.hpp"
 
 namespace netfray {
@@ -27,8 +26,9 @@ void attempt(const Swap& swap, EdgeSet& present) {
 }
 
 // Attempts are made in order; a batch only lets their cache misses overlap.
-void swap_ends(std::vector<Edge>& edges, Count attempts, Stream stream, const Workers& workers) {
-  EdgeSet present(edges, workers);
+void swap_ends(Graph& graph, Count attempts, Stream stream, const Workers& workers) {
+  std::vector<Edge>& edges = graph.edges;
+  EdgeSet present(edges, workers, graph.directed);
   std::array<Swap, 32> room{};
   for (Count made = 0; made < attempts;) {
     workers.throw_if_stopped();
@@ -36,7 +36,7 @@ void swap_ends(std::vector<Edge>& edges, Count attempts, Stream stream, const Wo
     for (Swap& swap : batch) {
       const RandomBits bits = random_bits(stream, made++);
       swap = {&edges[to_below(bits.first, edges.size())],
-              &edges[to_below(bits.second, edges.size())], bits.first % 2 == 1};
+              &edges[to_below(bits.second, edges.size())], !graph.directed && bits.first % 2 == 1};
       __builtin_prefetch(swap.first);
       __builtin_prefetch(swap.second);
     }
@@ -48,15 +48,7 @@ void swap_ends(std::vector<Edge>& edges, Count attempts, Stream stream, const Wo
   }
 }
 
-void refuse_weights(bool weighted) {
-  if (!weighted) return;
-  throw InputError(
-      "a weighted network cannot be randomized, as swapped edges have no weights; leave out "
-      R"("weights" or "randomize")");
-}
-
-void plan_swaps(const Outline& outline, ModelPlan& plan) {
-  refuse_weights(outline.weighted);
+void plan_swaps(const Outline& /*outline*/, ModelPlan& plan) {
   plan.cpu_seconds += 3e-6 * static_cast<double>(plan.edges);
   plan.memory.host += 40 * plan.edges;
 }
@@ -65,10 +57,10 @@ void plan_swaps(const Outline& outline, ModelPlan& plan) {
 
 Graph randomize(const Graph& graph, const Seed& seed, const Workers& workers) {
   check_graph(graph);
-  refuse_weights(graph.weight_kind != WeightKind::none);
-  std::vector<Edge> edges = graph.edges;
-  swap_ends(edges, 10 * edges.size(), seed.stream(Purpose::randomization), workers);
-  return make_graph(graph.nodes, std::move(edges), workers);
+  Graph swapped = graph;
+  swap_ends(swapped, 10 * graph.edges.size(), seed.stream(Purpose::randomization), workers);
+  sort_edges(swapped, workers);
+  return swapped;
 }
 
 Transform randomize_transform() {

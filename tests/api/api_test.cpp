@@ -60,7 +60,7 @@ TEST_CASE("a graph with wrong ids or sizes is refused wherever it goes in") {
     CHECK_THROWS_AS(global_efficiency(graph), InputError);
     CHECK_THROWS_AS(node_scores(graph, "degree"), InputError);
     CHECK_THROWS_AS(count(cpu, std::vector{Job{&graph}}, {}), InputError);
-    CHECK_THROWS_AS(triangles(graph), InputError);
+    CHECK_THROWS_AS(triangles({}, graph), InputError);
     CHECK_THROWS_AS(betweenness(cpu, graph), InputError);
     CHECK_THROWS_AS(efficiency_drops(cpu, graph, false), InputError);
     CHECK_THROWS_AS(weighted_efficiency(cpu, graph, {}, {}), InputError);

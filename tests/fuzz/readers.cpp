@@ -1,5 +1,5 @@
 // Any bytes must give a sound network or order, or an InputError. Their length picks the options.
-// Targets: table gml graphml pajek matrix_market metis order
+// Targets: table gml graphml pajek matrix_market metis tntp order
 
 #include <array>
 #include <string>
@@ -30,6 +30,8 @@ Values table_options(std::size_t size) {
 bool gives_sound_network(const io::Input& input, Values options, std::size_t size) {
   if (size % 3 > 0) options["weights"] = size % 3 == 1 ? "length" : "strength";
   if (size % 2 == 1) options["duplicates"] = "sum";
+  if (size % 5 < 2) options["directed"] = size % 5 == 0;
+  if (size % 17 == 1) options["negative"] = "absolute";
   if (size % 7 == 1) options["keep_ids"] = true;
   if (size % 11 == 1) options["bipartite"] = true;
   return is_sound(io::read_input(input, resolve(read_parameters(), options)));

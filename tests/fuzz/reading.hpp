@@ -21,7 +21,11 @@ inline bool is_sound(const Network& network) {
   const bool weighted = graph.weight_kind != WeightKind::none;
   return graph.nodes > 0 && (network.names.empty() || names.size() == graph.nodes) &&
          std::ranges::adjacent_find(graph.edges, std::greater_equal()) == graph.edges.end() &&
-         std::ranges::all_of(graph.edges, [&](Edge e) { return e.u < e.v && e.v < graph.nodes; }) &&
+         std::ranges::all_of(graph.edges,
+                             [&](Edge e) {
+                               return (graph.directed ? e.u != e.v : e.u < e.v) &&
+                                      std::max(e.u, e.v) < graph.nodes;
+                             }) &&
          graph.weights.size() == (weighted ? graph.edges.size() : 0) &&
          std::ranges::all_of(graph.weights, [](double w) { return w > 0 && std::isnormal(w); });
 }

@@ -59,9 +59,9 @@ int reports_of(const Graph& graph, const gpu::Limits& limits) {
 }
 
 // One connected graph, with lengths that differ from arc to arc.
-weighted::Parts with_lengths(const Graph& graph) {
+paths::Parts with_lengths(const Graph& graph) {
   const Adjacency rows = adjacency(graph);
-  weighted::Parts parts{.starts = {0, graph.nodes}, .masses = std::vector(graph.nodes, 1.0)};
+  paths::Parts parts{.starts = {0, graph.nodes}, .masses = std::vector(graph.nodes, 1.0)};
   parts.rows.offsets = rows.offsets;
   for (Node v = 0; v < graph.nodes; ++v) {
     std::vector<std::pair<double, Node>> arcs;
@@ -154,10 +154,10 @@ TEST_SUITE("gpu") {
     const Backend chosen = backend();
     // By the queue, and by sweeps.
     for (const Graph& graph : {shuffled(grid(5, 14), draws), clique(40), ring(70, 4)}) {
-      const weighted::Parts parts = with_lengths(graph);
+      const paths::Parts parts = with_lengths(graph);
       if constexpr (gpu::kBuilt) {
-        CHECK(gpu::weighted_closeness(chosen.gpu.value_or(0), chosen.workers, parts, 1e-9) ==
-              weighted::closeness(Backend{}, parts));
+        CHECK(gpu::reach(chosen.gpu.value_or(0), chosen.workers, parts, 1e-9) ==
+              paths::reach(Backend{}, parts));
       }
     }
   }

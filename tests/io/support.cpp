@@ -13,6 +13,10 @@ Values options_of(std::string_view words) {
   Values options;
   for (auto word = io::take_word(words); !word.empty(); word = io::take_word(words)) {
     const std::size_t mark = word.find('=');
+    if (word == "no_directed") {
+      options["directed"] = false;
+      continue;
+    }
     Value& value = options[std::string(word.substr(0, mark))] = true;
     if (mark != std::string_view::npos) value = std::string(word.substr(mark + 1));
   }
@@ -28,7 +32,8 @@ std::string shown(const Network& network) {
   const Graph& graph = network.graph;
   std::string text;
   for (Count e = 0; e < graph.edges.size(); ++e) {
-    text += fmt::format(" {}-{}", network.name(graph.edges[e].u), network.name(graph.edges[e].v));
+    text += fmt::format(" {}{}{}", network.name(graph.edges[e].u), graph.directed ? '>' : '-',
+                        network.name(graph.edges[e].v));
     if (!graph.weights.empty()) text += fmt::format(":{}", graph.weights[e]);
   }
   const std::vector<Node> degree = degrees(graph);

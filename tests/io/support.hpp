@@ -21,7 +21,7 @@ inline constexpr std::string_view kLength = "weights=length";
 Values options_of(std::string_view words);
 Network read(const Input& input);
 
-/// The edges in order, then the isolated nodes: "a-b:1.5 b-c:2 d".
+/// The edges in order, then the isolated nodes: "a-b:1.5 b-c:2 d". An arc is "a>b".
 std::string shown(const Network& network);
 
 /// Checks that each input gives this network.

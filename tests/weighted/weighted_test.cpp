@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "compute/weighted.hpp"
+#include "compute/paths.hpp"
 #include "core/random.hpp"
 #include "reference.hpp"
 #include "support/harness.hpp"
@@ -231,9 +231,9 @@ TEST_SUITE("backend") {
     const Graph graph = triangle(WeightKind::length, {2, 1, 4});
     CHECK_THROWS_AS(weighted_efficiency(stopped, graph, {}, {}), Interrupted);
     // The searches look for it too, since one step may take hours.
-    const weighted::Parts edge{{{{0, 1, 2}, {1, 0}}, {1, 1}}, {0, 2}, {1, 1}};
-    CHECK(closeness(backend(), edge) == std::vector{1.0, 1.0});
-    CHECK_THROWS_AS(closeness(stopped, edge), Interrupted);
+    const paths::Parts edge{{{{0, 1, 2}, {1, 0}}, {1, 1}}, {0, 2}, {1, 1}};
+    CHECK(reach(backend(), edge) == std::vector<paths::Reach>{{1}, {1}});
+    CHECK_THROWS_AS(reach(stopped, edge), Interrupted);
   }
 }
 

@@ -1,20 +1,20 @@
 #pragma once
 
-// From a weighted graph to the parts that the back ends search.
+// From a graph with lengths or directions to the parts that the back ends search.
 
 #include <limits>
 #include <vector>
 
-#include "compute/weighted.hpp"
+#include "compute/paths.hpp"
 #include "netfray/sequence.hpp"
 
-namespace netfray::weighted {
+namespace netfray::paths {
 
 inline Step life_of(const std::vector<Step>& lives, Count item) {
   return lives.empty() ? std::numeric_limits<Step>::max() : lives[item];
 }
 
-/// A sequence of subgraphs whose edges have lengths.
+/// A sequence of subgraphs whose edges have lengths, or without any are hops.
 class Subgraphs {
  public:
   Subgraphs(const Graph& graph, const Sequence& sequence, std::vector<double> lengths,
@@ -23,7 +23,13 @@ class Subgraphs {
   /// Nodes keep their numbers; those that are gone have empty rows.
   Arcs rows(Step step) const;
 
-  /// Of the edge between two nodes; 0 if the step has none.
+  /// Each arc adds strength(its length) to its tie.
+  Ties ties(Step step, const std::function<double(double)>& strength) const;
+
+  const Graph& graph() const { return graph_; }
+  bool has(Node v, Step step) const { return life_of(sequence_.node_life, v) > step; }
+
+  /// Of the arc from one node to another; 0 if the step has none.
   double length(Node a, Node b, Step step) const;
 
  private:
@@ -34,24 +40,13 @@ class Subgraphs {
   };
 
   Step life(Count edge) const;
+  double length(Count edge) const { return lengths_.empty() ? 1 : lengths_[edge]; }
 
   const Graph& graph_;
   const Sequence& sequence_;
   std::vector<double> lengths_;
   std::vector<Link> shortest_first_;
 };
-
-/// The graphs that each node's neighbours induce in one step.
-struct Neighbourhoods {
-  const Subgraphs& subgraphs;
-  Step step;
-  Arcs rows = subgraphs.rows(step);
-  std::vector<double> masses{};  ///< by arc: its target's, as a neighbour of its origin
-  Decay decay = Decay::inverse;
-};
-
-/// By arc: its target's closeness among its origin's neighbours, their shares added in row order.
-std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighbourhoods& around);
 
 inline constexpr Node kNowhere = std::numeric_limits<Node>::max();
 
@@ -60,7 +55,8 @@ inline constexpr Node kNowhere = std::numeric_limits<Node>::max();
 enum class Numbering { kept, toured };
 
 /// Appends the graph's components of two or more nodes, but not their masses. Returns the nodes in
-/// the order appended.
-std::vector<Node> append_components(const Arcs& graph, Numbering numbering, Parts& parts);
+/// the order appended. If `is_source` is given, by node, those come first in each component.
+std::vector<Node> append_components(const Arcs& graph, Numbering numbering, Parts& parts,
+                                    std::span<const char> is_source = {});
 
-}  // namespace netfray::weighted
+}  // namespace netfray::paths

@@ -7,10 +7,13 @@
 #include <bit>
 #include <limits>
 
-#include "compute/weighted.hpp"
+#include "compute/paths.hpp"
 #include "kernels/warp.cuh"
 
 namespace netfray::gpu {
+
+/// The arcs that a sweep takes at a time.
+inline constexpr Count kSweptArcs = 8;
 
 /// The graph that a batch is searched in.
 struct SearchedGraph {
@@ -19,7 +22,10 @@ struct SearchedGraph {
   const double* lengths;
   Node nodes;
   const Node* members;  ///< the nodes that paths may use, in the batch's numbering; null for all
+  bool directed;
 
+  /// A sweep takes a node's row for the arcs into it.
+  constexpr bool suits_sweeps(Count arcs) const { return !directed && arcs >= kSweptArcs * nodes; }
   __device__ Node member(Node i) const { return members != nullptr ? members[i] : i; }
   __device__ Count degree(Node v) const { return offsets[v + 1] - offsets[v]; }
 };
@@ -40,11 +46,8 @@ class BlockSearch {
   static constexpr Count kDoubles = kWarp;
   static constexpr Count kWords = 4;
 
-  __device__ BlockSearch(SearchedGraph graph, weighted::SourceRun batch, double* doubles,
-                         Node* words)
+  __device__ BlockSearch(SearchedGraph graph, paths::SourceRun batch, double* doubles, Node* words)
       : graph_(graph), batch_(batch), distances_(doubles), keys_(words) {}
-
-  static constexpr bool suits_sweeps(Count nodes, Count arcs) { return arcs >= kUnroll * nodes; }
 
   /// Carries on until the search is settled, or has followed about `allowed_arcs`.
   __device__ SearchState run(SearchState state, Count allowed_arcs) {
@@ -52,38 +55,57 @@ class BlockSearch {
     const auto mean_degree = static_cast<Node>(divide_up(arcs, graph_.nodes));
     nodes_left_ = static_cast<Node>(std::clamp<Count>(allowed_arcs / mean_degree, 1, kMaxNodes));
     if (state.stage == Stage::unstarted)
-      state = suits_sweeps(graph_.nodes, arcs) ? start_sweeps() : start_queue();
+      state = graph_.suits_sweeps(arcs) ? start_sweeps() : start_queue();
     if (state.stage == Stage::sweeps) state = settle_by_sweeps(state);
     if (state.stage == Stage::queue) state = settle_by_queue(state);
     return state;
   }
 
-  /// The first warp adds up the shares, in the members' order. Spoils the distances.
-  __device__ void add_shares(const double* masses, weighted::Decay decay, double* sums) {
-    for (Node i = warp_index(); i < batch_.nodes; i += warps()) {
-      double& value = distance(graph_.member(i));
-      value = value < kFar ? share(masses[i], value, decay) : 0;
+  /// The first warp adds up the distances to the giant's nodes, in their order.
+  __device__ void add_distances(const char* in_giant, paths::Reach* sums) const {
+    if (has_sum()) {
+      paths::Reach& own = sums[batch_.source(lane_index())];
+      double sum = 0;
+      double farthest = 0;
+      for (Node v = 0; v < batch_.nodes; ++v) {
+        const double value = in_giant[v] != 0 && distance(v) < kFar ? distance(v) : 0;
+        sum += value;
+        farthest = fmax(farthest, value);
+      }
+      own.distances = sum;
+      own.farthest = farthest;
     }
     __syncthreads();
-    if (warp_index() != 0 || batch_.first_source + lane_index() >= batch_.nodes) return;
+  }
+
+  /// The first warp adds up the shares, in the members' order. Spoils the distances.
+  __device__ void add_shares(const double* masses, paths::Decay decay, paths::Reach* sums) {
+    for (Node i = warp_index(); i < batch_.nodes; i += warps()) {
+      double& value = distance(graph_.member(i));
+      value = share(masses[i], value, decay);
+    }
+    __syncthreads();
+    if (!has_sum()) return;
     double sum = 0;
 #pragma unroll 8
     for (Node i = 0; i < batch_.nodes; ++i) sum += distance(graph_.member(i));
-    sums[batch_.source(lane_index())] = sum;
+    sums[batch_.source(lane_index())].closeness = sum;
   }
 
  private:
   using Stage = SearchState::Stage;
 
-  static constexpr double kFar = weighted::kFar;
+  static constexpr double kFar = paths::kFar;
   // The distance of a node that is no member. As every comparison with it fails, no path enters it.
   static constexpr double kOutside = std::numeric_limits<double>::quiet_NaN();
   static constexpr Node kIdle = std::numeric_limits<Node>::max();
   static constexpr Node kMaxSweeps = 32;
-  static constexpr Count kUnroll = 8;
 
   __device__ static unsigned warps() { return blockDim.x / kWarp; }
 
+  __device__ bool has_sum() const {
+    return warp_index() == 0 && batch_.first_source + lane_index() < batch_.sources;
+  }
   __device__ Node source(unsigned which) const { return graph_.member(batch_.source(which)); }
   __device__ double& distance(Node v, unsigned which = lane_index()) const {
     return distances_[Count{v} * kWarp + which];
@@ -147,9 +169,9 @@ class BlockSearch {
     // Direct arcs are counted already. Any other path is at least a source's shortest arc plus this
     // one, and the rest of the row is longer still.
     for (Node i = 0; i <= last && __any_sync(kAllLanes, nearest + lengths[i] < best);
-         i += kUnroll) {
+         i += kSweptArcs) {
 #pragma unroll
-      for (Node j = 0; j < kUnroll; ++j) {
+      for (Node j = 0; j < kSweptArcs; ++j) {
         const Node arc = min(i + j, last);
         const double offer = distance(targets[arc]) + lengths[arc];
         if (offer < best) best = offer;
@@ -163,7 +185,7 @@ class BlockSearch {
   __device__ Node* node_list(Node which) const { return keys_ + Count{which + 1} * graph_.nodes; }
 
   __device__ SearchState start_queue() {
-    const Node sources = min(batch_.nodes - batch_.first_source, kWarp);
+    const Node sources = min(batch_.sources - batch_.first_source, kWarp);
     for (Node v = threadIdx.x; v < graph_.nodes; v += blockDim.x) keys_[v] = kIdle;
     reset();
     if (threadIdx.x < sources) {
@@ -216,30 +238,29 @@ class BlockSearch {
     __device__ void append(Node v) const { nodes[atomicAdd(count, 1U)] = v; }
   };
 
-  // Passes a node's distances along an arc, and on through nodes of degree 2, which need no queue.
+  // Passes a node's distances along an arc, and on up to a fork.
   __device__ void follow(Node from, Count arc, double offer, List later) {
     for (;;) {
       const Node v = graph_.targets[arc];
-      const Count degree = graph_.degree(v);
       offer += graph_.lengths[arc];
       const bool lower = offer < distance(v);
       if (!__any_sync(kAllLanes, lower)) return;
       // Positive doubles are in the order of their bits.
       const auto bits = std::bit_cast<unsigned long long>(offer);
       if (lower) atomicMin(reinterpret_cast<unsigned long long*>(&distance(v)), bits);
-      if (degree > 2) {
+      arc = paths::onward_arc(graph_.offsets, graph_.targets, from, v);
+      if (arc == paths::kFork) {
         const Node own = lower ? static_cast<Node>(bits >> 32) : kIdle;
         const Node key = warp_reduce(own, [](Node a, Node b) { return min(a, b); });
         if (lane_index() == 0 && atomicMin(&keys_[v], key) == kIdle) later.append(v);
       }
-      if (degree != 2) return;
-      arc = graph_.offsets[v] + (graph_.targets[graph_.offsets[v]] == from ? 1 : 0);
+      if (arc >= paths::kFork) return;
       from = v;
     }
   }
 
   SearchedGraph graph_;
-  weighted::SourceRun batch_;
+  paths::SourceRun batch_;
   double* distances_;
   Node* keys_;           // followed by three lists of nodes
   Node nodes_left_ = 0;  // whose arcs this launch may still follow

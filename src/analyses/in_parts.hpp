@@ -1,0 +1,18 @@
+#pragma once
+
+// The back ends' work on a sequence, in parts if it is long or a team shares it.
+
+#include "analyses/analysis.hpp"
+#include "netfray/weighted.hpp"
+
+namespace netfray {
+
+std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& sequence,
+                                    Request request);
+std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Sequence& sequence,
+                                            WeightedRequest request);
+
+/// The sequence of only these steps, which ascend.
+Sequence only_steps(const Sequence& sequence, std::span<const Step> steps);
+
+}  // namespace netfray

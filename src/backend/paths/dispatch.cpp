@@ -1,0 +1,72 @@
+// Sends each question about paths to its back end.
+
+#include "backend/batching.hpp"
+#include "cpu/cpu.hpp"
+#include "kernels/gpu.hpp"
+
+namespace netfray::paths {
+namespace {
+
+// answer() takes pointers to the graphs of all the calls in a batch, and gives a result for each.
+template <class Item, class Answer>
+auto with_other_calls(const Backend& backend, std::span<const Item> graphs, Answer answer) {
+  return batched(backend, graphs, static_cast<double>(graphs.size()), [&](auto calls) {
+    std::vector<const Item*> all;
+    for (const std::span<const Item> call : calls) {
+      for (const Item& graph : call) all.push_back(&graph);
+    }
+    auto results = answer(all);
+    std::vector<decltype(results)> by_call;
+    for (auto next = std::make_move_iterator(results.begin()); const auto call : calls) {
+      by_call.emplace_back(next, next + std::ssize(call));
+      next += std::ssize(call);
+    }
+    return by_call;
+  });
+}
+
+}  // namespace
+
+std::vector<Reach> reach(const Backend& backend, const Parts& parts) {
+  if constexpr (gpu::kBuilt) {
+    if (backend.gpu_for(Work::weighted)) return gpu::reach(*backend.gpu, backend.workers, parts);
+  }
+  return cpu::reach(backend.workers, parts);
+}
+
+std::vector<std::vector<SourceSums>> reach(const Backend& backend, std::span<const Digraph> graphs,
+                                           const std::function<void(double)>& progress) {
+#if NETFRAY_HAS_CUDA
+  if (const std::optional<int> gpu = backend.gpu_for(Work::distances))
+    return with_other_calls(
+        backend, graphs, [&](const auto& all) { return gpu::reach(*gpu, backend.workers, all); });
+#endif
+  return cpu::reach(backend.workers, graphs, progress);
+}
+
+std::vector<std::vector<Triangles>> triangles_on_ties(const Backend& backend,
+                                                      std::span<const Ties> graphs) {
+#if NETFRAY_HAS_CUDA
+  if (const std::optional<int> gpu = backend.gpu_for(Work::triangles))
+    return with_other_calls(backend, graphs, [&](const auto& all) {
+      return gpu::triangles_on_ties(*gpu, backend.workers, all);
+    });
+#endif
+  std::vector<std::vector<Triangles>> found(graphs.size());
+  backend.workers.for_each(graphs.size(), [&](std::size_t g) {
+    found[g] = cpu::triangles_on_ties(backend.workers, graphs[g]);
+  });
+  return found;
+}
+
+void add_trees(const Backend& backend, const TreeGraph& graph, std::span<const TreeSource> sources,
+               std::vector<double>& sums) {
+  if constexpr (gpu::kBuilt) {
+    if (backend.gpu_for(Work::trees) &&
+        graph.nodes + graph.out.offsets[graph.nodes] <= gpu::kLargestTreeGraph)
+      return gpu::add_trees(*backend.gpu, backend.workers, graph, sources, sums);
+  }
+  cpu::add_trees(backend.workers, graph, sources, sums);
+}
+
+}  // namespace netfray::paths

@@ -1,0 +1,230 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "backend/paths/length_unit.hpp"
+#include "backend/paths/neighbourhoods.hpp"
+#include "backend/paths/shape.hpp"
+#include "compute/strata.hpp"
+#include "netfray/weighted.hpp"
+
+namespace netfray {
+namespace paths {
+namespace {
+
+// By node of the graph.
+std::vector<Reach> reach_of_sources(const Backend& backend, const Arcs& rows, const Shape& shape,
+                                    bool directed) {
+  std::vector<char> is_source(rows.nodes());
+  for (const Node v : shape.exact) is_source[v] = 1;
+  for (const Stratum& stratum : shape.samples) {
+    for (const Node v : stratum.sources) is_source[v] = 1;
+  }
+  Parts parts{.directed = directed};
+  const std::vector<Node> order = append_components(rows, Numbering::toured, parts, is_source);
+  parts.masses.assign(order.size(), 1);
+  for (const Node v : order) parts.in_giant.push_back(shape.in_giant[v]);
+  const std::vector<Reach> sums = reach(backend, parts);
+  std::vector<Reach> by_node(rows.nodes());
+  for (Node i = 0; i < order.size(); ++i) by_node[order[i]] = sums[i];
+  return by_node;
+}
+
+// Of term(v), over the sources and the nodes that they stand for.
+template <class Term>
+Estimate sum_over(const Shape& shape, const Term& term) {
+  double exact = 0;
+  for (const Node v : shape.exact) exact += term(v);
+  StratifiedSum sum(exact);
+  for (const Stratum& stratum : shape.samples) {
+    std::vector<double> drawn(stratum.sources.size());
+    std::ranges::transform(stratum.sources, drawn.begin(), term);
+    sum.add(stratum.nodes, drawn);
+  }
+  return sum.estimate();
+}
+
+// A neighbour's mass is 1, or the cube root of the strength that ties it to the centre. The
+// modified form's lengths are cube roots already.
+double mass(double length, LocalForm form) {
+  if (form == LocalForm::raw) return 1;
+  return form == LocalForm::bct ? 1 / length : inverse_cube_root(length);
+}
+
+// In the toolbox's forms, a neighbour with an arc each way counts twice.
+std::vector<double> local_by_node(const Backend& backend, const Subgraphs& subgraphs, Step step,
+                                  LocalForm form) {
+  const bool directed = subgraphs.graph().directed;
+  const bool by_arcs = directed && form != LocalForm::raw;
+  const auto mass_of = [form](double length) { return mass(length, form); };
+  const Arcs rows = subgraphs.rows(step);
+  const Ties ties = directed ? subgraphs.ties(step, mass_of) : Ties();
+  const Adjacency& members = directed ? static_cast<const Adjacency&>(ties) : rows;
+  std::vector<double> masses = by_arcs ? ties.strengths : std::vector(members.targets.size(), 1.0);
+  if (!directed) std::ranges::transform(rows.lengths, masses.begin(), mass_of);
+
+  const std::vector<double> sums = neighbourhood_closeness(
+      backend, {subgraphs, step, rows, members}, masses,
+      form == LocalForm::bct_original ? Decay::inverse_cube_root : Decay::inverse);
+  std::vector<double> values(rows.nodes());
+  for (Node v = 0; v < rows.nodes(); ++v) {
+    for (Count place = members.offsets[v]; place < members.offsets[v + 1]; ++place)
+      values[v] += masses[place] * sums[place];
+    if (const double k = members.degree(v); k > 1)
+      values[v] /= by_arcs ? ties.pairs[v] : k * (k - 1);
+  }
+  return values;
+}
+
+// An arc counts as the cube root of its strength over the greatest in the step.
+std::vector<NodeTriangles> triangles_by_node(const Backend& backend, const Subgraphs& subgraphs,
+                                             Step step) {
+  double greatest = 0;
+  Ties ties = subgraphs.ties(step, [&](double length) {
+    const double root = length == 1 ? 1 : inverse_cube_root(length);
+    greatest = std::max(greatest, root);
+    return root;
+  });
+  for (double& strength : ties.strengths) strength /= greatest;
+  return triangles_at_nodes(ties, triangles_on_ties(backend, {&ties, 1}).front(),
+                            subgraphs.graph().directed);
+}
+
+class Measurer {
+ public:
+  Measurer(const Graph& graph, const Sequence& sequence, const WeightedRequest& request,
+           const Workers& workers)
+      : graph_(graph),
+        request_(request),
+        unit_(graph),
+        plain_(graph, sequence, unit_.lengths(graph), workers) {
+    if (request.per_node) request_.sources = 0;
+    if (!request.local || request.local_form != LocalForm::bct) return;
+    std::vector<double> lengths = unit_.lengths(graph);
+    for (double& length : lengths) length = 1 / inverse_cube_root(length);
+    cube_roots_.emplace(graph, sequence, std::move(lengths), workers);
+  }
+
+  WeightedEfficiency measure(const Backend& backend, Step step) const {
+    Node present = 0;
+    for (Node v = 0; v < graph_.nodes; ++v) present += plain_.has(v, step) ? 1 : 0;
+    const auto mean = [&](const std::vector<double>& values) {
+      return std::accumulate(values.begin(), values.end(), 0.0) / std::max<Node>(present, 1);
+    };
+    WeightedEfficiency result;
+    if (request_.global) measure_paths(backend, step, std::max<Node>(present, 2), result);
+    if (request_.local) {
+      std::vector<double> values =
+          local_by_node(backend, cube_roots_ ? *cube_roots_ : plain_, step, request_.local_form);
+      result.local = unit_.efficiency(mean(values));
+      if (request_.per_node) result.node_local = std::move(values);
+      for (double& value : result.node_local) value = unit_.efficiency(value);
+    }
+    if (request_.clustering) {
+      std::vector<double> values(graph_.nodes);
+      std::ranges::transform(triangles_by_node(backend, plain_, step), values.begin(),
+                             &NodeTriangles::clustering);
+      result.clustering = mean(values);
+      if (request_.per_node) result.node_clustering = std::move(values);
+    }
+    return result;
+  }
+
+ private:
+  void measure_paths(const Backend& backend, Step step, Node present,
+                     WeightedEfficiency& result) const {
+    const Arcs rows = plain_.rows(step);
+    const Shape shape(plain_, step, rows, request_.sources, request_.stream, backend.workers);
+    const std::vector<Reach> sums = reach_of_sources(backend, rows, shape, graph_.directed);
+    const auto closeness = [&](Node v) { return sums[v].closeness / (present - 1); };
+    const Estimate all = sum_over(shape, closeness);
+    result.global = unit_.efficiency(all.value / present);
+    result.global_margin = unit_.efficiency(all.margin / present);
+    for (Node v = 0; request_.per_node && v < graph_.nodes; ++v)
+      result.node_global.push_back(unit_.efficiency(closeness(v)));
+    if (shape.giant_nodes > 1) measure_giant(shape, sums, result);
+  }
+
+  void measure_giant(const Shape& shape, std::span<const Reach> sums,
+                     WeightedEfficiency& result) const {
+    const auto [sum, margin] = sum_over(shape, [&](Node v) {
+      return shape.in_giant[v] != 0 ? sums[v].distances / (shape.giant_nodes - 1) : 0;
+    });
+    result.path_length = {unit_.distance(sum / shape.giant_nodes),
+                          unit_.distance(margin / shape.giant_nodes)};
+    double least = kFar;
+    double most = 0;
+    for (Node v = 0; v < graph_.nodes; ++v) {
+      if (shape.in_giant[v] == 0 || sums[v].farthest == 0) continue;
+      least = std::min(least, sums[v].farthest);
+      most = std::max(most, sums[v].farthest);
+    }
+    result.giant_sampled =
+        std::ranges::count(shape.samples, shape.giant_first_node, &Stratum::first_node) > 0;
+    result.diameter = unit_.distance(most);
+    // Without directions, any two nodes can meet by way of any source.
+    result.diameter_limit = unit_.distance(!result.giant_sampled ? most
+                                           : graph_.directed     ? 0
+                                                                 : 2 * least);
+  }
+
+  const Graph& graph_;
+  WeightedRequest request_;
+  LengthUnit unit_;
+  Subgraphs plain_;
+  std::optional<Subgraphs> cube_roots_;
+};
+
+}  // namespace
+}  // namespace paths
+
+std::vector<NodeTriangles> triangles(const Backend& backend, const Graph& graph) {
+  check_graph(graph);
+  const Sequence whole;
+  return paths::triangles_by_node(
+      backend,
+      paths::Subgraphs(graph, whole, paths::LengthUnit(graph).lengths(graph), backend.workers), 0);
+}
+
+std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, const Graph& graph,
+                                                    const Sequence& sequence,
+                                                    const WeightedRequest& request) {
+  if (graph.weights.size() != graph.edges.size() ||
+      (graph.weight_kind == WeightKind::none && !graph.edges.empty()))
+    throw InputError("weighted efficiency needs a length or a strength for each edge");
+  check_graph(graph);
+  check_sequence(sequence, graph.nodes, graph.edges.size());
+  if (request.sources == 1) throw InputError("a sample needs two sources or more");
+  const paths::Measurer measurer(graph, sequence, request, backend.workers);
+  std::vector<WeightedEfficiency> results(sequence.steps);
+  Backend alone = backend;  // a member of a batch makes one call at a time, and these do not
+  alone.member = nullptr;
+  const auto measure = [&](std::size_t step) {
+    backend.workers.throw_if_stopped();
+    results[step] = measurer.measure(alone, step);
+  };
+  // Each step holds a copy of the graph, so those of a large one, which fills all threads, queue.
+  const bool large = graph.nodes + graph.edges.size() > 200'000;
+  (large ? Workers(1) : backend.workers).for_each(sequence.steps, measure);
+  return results;
+}
+
+double weighted_cpu_seconds(Node nodes, Count edges, const WeightedRequest& request) {
+  // Chains cost next to nothing, and of a long row only the short arcs are read.
+  const auto per_pair = [](double degree) {
+    return 3e-9 * std::clamp(degree - 1.6, 0.3, 7.0) + 2.5e-11 * degree;
+  };
+  const double n = std::max<Node>(nodes, 1);
+  const double degree = 2 * static_cast<double>(edges) / n;
+  const double setup = 6e-8 * n * (1 + degree);
+  // Scattered sources share less of their searches.
+  const double sources = request.sources == 0 ? n : std::min(n, 4.0 * request.sources);
+  const double global = sources * n * per_pair(degree);
+  const double local = n * degree * degree * (3e-9 + per_pair(degree * degree / n));
+  return setup + (request.global ? global : 0) + (request.local ? local : 0) +
+         (request.clustering ? 2e-9 * n * degree * degree : 0);
+}
+
+}  // namespace netfray

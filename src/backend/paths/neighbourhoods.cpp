@@ -1,0 +1,141 @@
+#include "backend/paths/neighbourhoods.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "kernels/gpu.hpp"
+
+namespace netfray::paths {
+namespace {
+
+// About how many arcs can be scanned in the time that finding one edge takes.
+constexpr Count kLookUpCost = 64;
+
+// Cuts the centres into runs whose neighbourhoods hold about `arcs` arcs at most, or are single.
+std::vector<Node> cut_into_runs(const Adjacency& members, Count arcs) {
+  std::vector<Node> cuts{0};
+  Count held = 0;
+  for (Node centre = 0; centre < members.nodes(); ++centre) {
+    if (held >= arcs) {
+      cuts.push_back(centre);
+      held = 0;
+    }
+    const Node degree = members.degree(centre);
+    for (const Node v : members.neighbours(centre)) held += std::min(degree, members.degree(v));
+  }
+  cuts.push_back(members.nodes());
+  return cuts;
+}
+
+// Cuts the neighbourhoods out as parts for reach().
+std::vector<double> closeness_of_cut_outs(const Backend& backend, const Neighbourhoods& around,
+                                          const std::vector<double>& masses, Decay decay) {
+  const Adjacency& members = around.members;
+  // A run should fit a core's cache, or fill a GPU.
+  const std::vector<Node> cuts = cut_into_runs(members, backend.gpu ? 1 << 22 : 1 << 15);
+  std::vector<double> by_place(members.targets.size());
+  const Parts empty{.decay = decay, .directed = around.subgraphs.graph().directed};
+  backend.workers.for_each_with(cuts.size() - 1, [&]() -> Workers::Task {
+    return [&, cutter = Cutter(around), parts = Parts(empty)](std::size_t run) mutable {
+      parts.clear();
+      std::vector<Count> places;
+      for (Node centre = cuts[run]; centre < cuts[run + 1]; ++centre) {
+        if (members.degree(centre) < 2) continue;
+        for (const Node i : append_components(cutter.around(centre), Numbering::kept, parts)) {
+          places.push_back(members.offsets[centre] + i);
+          parts.masses.push_back(masses[places.back()]);
+        }
+      }
+      const std::vector<Reach> sums = reach(backend, parts);
+      for (Node i = 0; i < places.size(); ++i) by_place[places[i]] = sums[i].closeness;
+    };
+  });
+  return by_place;
+}
+
+}  // namespace
+
+const Arcs& Cutter::around(Node centre) {
+  const auto members = all_.members.neighbours(centre);
+  for (Node i = 0; i < members.size(); ++i) place_[members[i]] = i;
+  inside_.offsets.resize(1);
+  inside_.targets.clear();
+  inside_.lengths.clear();
+  for (const Node v : members) {
+    // Scanning a hub's row for each of its neighbours would cost its degree squared.
+    if (rows_.degree(v) > kLookUpCost * members.size()) {
+      look_up_row(v, members);
+    } else {
+      filter_row(v);
+    }
+    inside_.offsets.push_back(inside_.targets.size());
+  }
+  for (const Node v : members) place_[v] = kNowhere;
+  return inside_;
+}
+
+void Cutter::filter_row(Node v) {
+  Count kept = inside_.targets.size();
+  inside_.targets.resize(kept + rows_.degree(v));
+  inside_.lengths.resize(kept + rows_.degree(v));
+  for (Count arc = rows_.offsets[v]; arc < rows_.offsets[v + 1]; ++arc) {
+    const Node target = place_[rows_.targets[arc]];
+    inside_.targets[kept] = target;
+    inside_.lengths[kept] = rows_.lengths[arc];
+    kept += target != kNowhere ? 1 : 0;  // no branch, as none could be predicted
+  }
+  inside_.targets.resize(kept);
+  inside_.lengths.resize(kept);
+}
+
+void Cutter::look_up_row(Node v, std::span<const Node> members) {
+  std::vector<std::pair<double, Node>> row;
+  for (Node i = 0; i < members.size(); ++i) {
+    const double length = all_.subgraphs.length(v, members[i], all_.step);
+    if (length > 0) row.emplace_back(length, i);
+  }
+  std::ranges::sort(row);
+  for (const auto& [length, target] : row) {
+    inside_.targets.push_back(target);
+    inside_.lengths.push_back(length);
+  }
+}
+
+std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighbourhoods& around,
+                                            const std::vector<double>& masses, Decay decay) {
+  if constexpr (gpu::kBuilt) {
+    const Count nodes = around.rows.nodes();
+    const Count arcs = around.rows.targets.size();
+    if (backend.gpu_for(Work::weighted) && !around.subgraphs.graph().directed &&
+        arcs >= nodes * nodes / 5 && arcs <= std::numeric_limits<Node>::max()) {
+      const std::vector<Reach> sums =
+          gpu::reach_in_neighbourhoods(*backend.gpu, backend.workers, around.rows, masses, decay);
+      std::vector<double> by_place(sums.size());
+      std::ranges::transform(sums, by_place.begin(), &Reach::closeness);
+      return by_place;
+    }
+  }
+  return closeness_of_cut_outs(backend, around, masses, decay);
+}
+
+std::vector<NodeTriangles> triangles_at_nodes(const Ties& ties, std::span<const Triangles> on_ties,
+                                              bool directed) {
+  std::vector<NodeTriangles> nodes(ties.nodes());
+  for (Node u = 0; u < ties.nodes(); ++u) {
+    for (Count place = ties.offsets[u]; place < ties.offsets[u + 1]; ++place) {
+      for (const Node end : {u, ties.targets[place]}) {
+        nodes[end].count += on_ties[place].count;
+        nodes[end].clustering += ties.strengths[place] * on_ties[place].strength;
+      }
+    }
+  }
+  // Each triangle came by two ties. Two arcs could be closed by a third either way.
+  for (Node v = 0; v < ties.nodes(); ++v) {
+    nodes[v].count /= 2;
+    nodes[v].clustering /= std::max(ties.pairs[v], 1.0) * (directed ? 2 : 1);
+  }
+  return nodes;
+}
+
+}  // namespace netfray::paths

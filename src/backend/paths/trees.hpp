@@ -1,0 +1,24 @@
+#pragma once
+
+// Betweenness and efficiency drops along lengths or directions.
+
+#include "netfray/betweenness.hpp"
+#include "netfray/journal.hpp"
+
+namespace netfray::paths {
+
+/// betweenness(), with ties not yet levelled.
+std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,
+                                     const BetweennessOptions& options);
+
+/// What each of these items takes from the sum of 1/d over ordered pairs, divided by `pairs`. The
+/// graph should be one component.
+std::vector<double> tree_losses(const Backend& backend, const Graph& graph, bool links,
+                                std::span<const Count> items, double pairs,
+                                const Journal& journal = {});
+
+// Rough seconds on one thread.
+double tree_betweenness_seconds(Node nodes, Count edges, Node sources);
+double tree_loss_seconds(Node nodes, Count edges);
+
+}  // namespace netfray::paths

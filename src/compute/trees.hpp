@@ -1,0 +1,215 @@
+#pragma once
+
+// The shortest paths from one source, along lengths or directions. One thread of either back end
+// runs this same code, so both get the same bits.
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "compute/paths.hpp"
+
+namespace netfray::paths {
+
+/// Two paths are equally short if one is at most this many times as long as the other.
+inline constexpr double kEquallyShort = 1 + 1e-10;
+
+struct Arc {
+  double length;
+  Node node;  ///< at its other end
+  Node link;  ///< its position in Graph::edges
+};
+
+/// Does not own its arrays, which lie in the memory of a back end.
+struct ArcRows {
+  const Count* offsets;
+  const Arc* arcs;
+
+  NETFRAY_HOST_DEVICE std::span<const Arc> operator[](Node v) const {
+    return {arcs + offsets[v], arcs + offsets[v + 1]};
+  }
+};
+
+/// What is summed over the sources.
+enum class TreeSum { betweenness, losses };
+
+/// A graph of fewer than 2^32 links, and what is asked of its items.
+struct TreeGraph {
+  TreeSum sum;
+  Node nodes;
+  Count items;
+  bool links;  ///< whether those are the items
+  bool hops;   ///< every length is 1
+  ArcRows out;
+  ArcRows in;
+  const char* wanted;  ///< by item; the sums of the others mean nothing
+};
+
+struct TreeSource {
+  Node node;
+  double weight;  ///< the nodes that it stands for
+};
+
+/// The terms of so many sources are added in order, and then added to the total. So neither threads
+/// nor calls change a bit, if calls begin at its multiples.
+inline constexpr Count kSourcesPerSum = 32;
+
+/// Adds the terms of these sources to the sum of each item. The graph is on the host.
+void add_trees(const Backend& backend, const TreeGraph& graph, std::span<const TreeSource> sources,
+               std::vector<double>& sums);
+
+/// Cuts one thread's memory into arrays, each with a few places more than there are nodes.
+class TreeScratch {
+ public:
+  static constexpr Count bytes(Node nodes, Count per_node) { return places(nodes) * per_node; }
+
+  NETFRAY_HOST_DEVICE TreeScratch(std::byte* memory, Node nodes) : next_(memory), nodes_(nodes) {}
+
+  template <class T>
+  NETFRAY_HOST_DEVICE T* take(T value = {}) {
+    T* const array = reinterpret_cast<T*>(next_);
+    for (Count i = 0; i < places(nodes_); ++i) array[i] = value;
+    next_ += bytes(nodes_, sizeof(T));
+    return array;
+  }
+
+ private:
+  static constexpr Count places(Node nodes) { return (Count{nodes} + 15) / 8 * 8; }
+
+  std::byte* next_;
+  Node nodes_;
+};
+
+/// A heap with four children to an entry, whose keys may be lowered.
+class NodeQueue {
+ public:
+  static constexpr Count kBytesPerNode = sizeof(double) + 2 * sizeof(Node);
+
+  NETFRAY_HOST_DEVICE explicit NodeQueue(TreeScratch& scratch)
+      : keys_(scratch.take(kFar)), nodes_(scratch.take<Node>()), places_(scratch.take<Node>()) {}
+
+  NETFRAY_HOST_DEVICE bool empty() const { return size_ == 0; }
+
+  NETFRAY_HOST_DEVICE void lower(Node v, double key, bool is_new) {
+    Count place = is_new ? size_++ : places_[v];
+    for (Count above = 0; place > 0 && keys_[above = (place - 1) / 4] > key; place = above)
+      put(place, nodes_[above], keys_[above]);
+    put(place, v, key);
+  }
+
+  NETFRAY_HOST_DEVICE Node pop() {
+    const Node top = nodes_[0];
+    const double key = keys_[--size_];
+    keys_[size_] = kFar;  // as are all past the end, so that four can always be compared
+    Count place = 0;
+    for (Count first = 1; first < size_; first = 4 * place + 1) {
+      const Count left = first + (keys_[first + 1] < keys_[first] ? 1 : 0);
+      const Count right = first + 2 + (keys_[first + 3] < keys_[first + 2] ? 1 : 0);
+      const Count least = keys_[right] < keys_[left] ? right : left;
+      if (keys_[least] >= key) break;
+      put(place, nodes_[least], keys_[least]);
+      place = least;
+    }
+    if (size_ > 0) put(place, nodes_[size_], key);
+    return top;
+  }
+
+ private:
+  NETFRAY_HOST_DEVICE void put(Count place, Node v, double key) {
+    keys_[place] = key;
+    nodes_[place] = v;
+    places_[v] = static_cast<Node>(place);
+  }
+
+  double* keys_;
+  Node* nodes_;
+  Node* places_;
+  Count size_ = 0;
+};
+
+/// A path's length with one more arc. It always grows, so that shortest paths have no cycle even
+/// where an arc is too short to show in the sum.
+NETFRAY_HOST_DEVICE inline double extended(double distance, double length) {
+  const double least = distance * 0x1p-52;
+  return distance + (length > least ? length : least);
+}
+
+/// Dijkstra's search. It notes where paths may tie, and elsewhere only the last arc of the one
+/// path.
+class PathTree {
+  struct Label {
+    double distance = kFar;
+    Node parent = 0;
+    Node link = 0;
+  };
+
+ public:
+  static constexpr Count kBytesPerNode =
+      NodeQueue::kBytesPerNode + sizeof(Label) + sizeof(Node) + sizeof(bool);
+
+  NETFRAY_HOST_DEVICE PathTree(const TreeGraph& graph, TreeScratch& scratch)
+      : graph_(graph),
+        queue_(scratch),
+        labels_(scratch.take<Label>()),
+        order_(scratch.take<Node>()),
+        tied_(scratch.take<bool>()) {}
+
+  NETFRAY_HOST_DEVICE const TreeGraph& graph() const { return graph_; }
+  NETFRAY_HOST_DEVICE double distance(Node v) const { return labels_[v].distance; }
+  NETFRAY_HOST_DEVICE bool may_tie(Node v) const { return tied_[v]; }
+
+  /// The nodes that were reached, the source first and each after its parents.
+  NETFRAY_HOST_DEVICE Node size() const { return size_; }
+  NETFRAY_HOST_DEVICE Node operator[](Node i) const { return order_[i]; }
+
+  /// Empty between searches, for others to use.
+  NETFRAY_HOST_DEVICE NodeQueue& queue() { return queue_; }
+
+  NETFRAY_HOST_DEVICE void grow(Node source) {
+    for (; size_ > 0; --size_) labels_[order_[size_ - 1]].distance = kFar;
+    labels_[source].distance = 0;
+    order_[size_++] = source;
+    for (Node settled = 0; settled < size_; ++settled) {
+      if (settled > 0 && !graph_.hops) order_[settled] = queue_.pop();
+      follow_arcs(order_[settled]);
+    }
+  }
+
+  /// Calls visit(node, link) for the last arc of each shortest path to a node other than the
+  /// source.
+  template <class Visit>
+  NETFRAY_HOST_DEVICE void for_each_parent(Node v, const Visit& visit) const {
+    const Label own = labels_[v];
+    if (!tied_[v]) return visit(own.parent, own.link);
+    for (const Arc& arc : graph_.in[v]) {
+      const double before = distance(arc.node);
+      if (before < own.distance && before + arc.length <= own.distance * kEquallyShort)
+        visit(arc.node, arc.link);
+    }
+  }
+
+ private:
+  NETFRAY_HOST_DEVICE void follow_arcs(Node v) {
+    constexpr double kMayTie = kEquallyShort * kEquallyShort;
+    const double own = distance(v);
+    for (const Arc& arc : graph_.out[v]) {
+      const double offer = extended(own, arc.length);
+      const double old = distance(arc.node);
+      if (offer > old * kMayTie) continue;
+      tied_[arc.node] = offer * kMayTie >= old;
+      if (offer >= old) continue;
+      labels_[arc.node] = {offer, v, arc.link};
+      if (old == kFar) order_[size_++] = arc.node;  // which is its place if all arcs are hops
+      if (!graph_.hops) queue_.lower(arc.node, offer, old == kFar);
+    }
+  }
+
+  TreeGraph graph_;
+  NodeQueue queue_;
+  Label* labels_;
+  Node* order_;
+  bool* tied_;
+  Node size_ = 0;
+};
+
+}  // namespace netfray::paths
