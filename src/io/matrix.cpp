@@ -138,8 +138,8 @@ class MatrixReader : Reader {
         (shared == rows || by_position || keep_ids_ ||
          std::ranges::equal(row_labels_, column_labels_, are_alike) ||
          (shared == 0 && starts_symmetric()))) {
-      const bool by_columns =
-          row_labels_.empty() || (are_positions(row_labels_) && !are_positions(column_labels_));
+      const bool by_columns = row_labels_.empty() || (shared < rows && are_positions(row_labels_) &&
+                                                      !are_positions(column_labels_));
       row_nodes_ = nodes_for(by_columns ? column_labels_ : row_labels_, rows, "");
       column_nodes_ = shared == rows ? nodes_for(column_labels_, rows, "") : row_nodes_;
       builder_.note(keep_ids_ || (row_labels_.empty() && column_labels_.empty())

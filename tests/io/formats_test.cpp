@@ -40,8 +40,9 @@ graph [ edge [ source 7 target -3 km 15E-1 graphics [ width 2 Line [ point [ x 0
                            "weights=length weight_column=km"}});
   constexpr std::string_view kAlike = R"(graph [ directed 1 node [ id 1 label "a" ]
     node [ id 2 label "a" ] edge [ source 1 target 2 ] edge [ source 1 target 2 ] ])";
-  gives("1-2", {{kAlike}, {"graph [ node [ id 1 ] node [ id 2 ] edge [ source 2 target 1 ] ]"}});
-  reports({kAlike}, {"named by id", "1 repeat merged", "directions ignored"});
+  gives("1-2", {{kAlike, "no_directed"},
+                {"graph [ node [ id 1 ] node [ id 2 ] edge [ source 2 target 1 ] ]"}});
+  reports({kAlike, "no_directed"}, {"named by id", "1 repeat merged", "directions ignored"});
   gives("4", {{"graph [ node [ id 4 label \"a\" ] ]", "keep_ids"}});
 }
 
@@ -81,8 +82,8 @@ TEST_CASE("GraphML as NetworkX, igraph and yEd write it") {
     <edge source="n0" target="n1"/>)")}});
   const std::string nested = graphml("", R"(<node id="a"/>
     <node id="g"><graph><node id="b"/></graph></node><edge source="a" target="b" directed="true"/>)");
-  gives("a-b g", {{nested}});
-  reports({nested}, {"nested graphs", "directions ignored"});
+  gives("a>b g", {{nested}});
+  reports({nested}, {"nested graphs", "directed"});
 }
 
 TEST_CASE("broken GraphML is refused with its line") {
@@ -104,7 +105,7 @@ TEST_CASE("Pajek's sections") {
          {"*vertices 4\n1 a\n2 \"b c\"\n3 d\n4 e\n*matrix\n0 2 0 0\n2 0 1 0\n0 1 0 0\n0 0 0 0\n",
           "weights=length duplicates=sum"}});
   gives("1-2 1-3 4", {{"*Vertices 4\n*Edgeslist\n1 2 3\n"},
-                      {"*Vertices 4\n*Arcs :1 \"likes\"\n1 2\n*Arcslist\n3 1\n"},
+                      {"*Vertices 4\n*Arcs :1 \"likes\"\n1 2\n*Arcslist\n3 1\n", "no_directed"},
                       {"*Vertices 4 1\n*Matrix\n1 1 0\n"},
                       {"*Network n\n*Vertices 4\n*Edges 2\n1 2\n1 3\n*Partition p\n*Vertices 4\n"
                        "1\n1\n2\n2\n"}});
@@ -146,7 +147,7 @@ TEST_CASE("Matrix Market's layouts, fields and symmetries") {
   gives("column:1-row:2 column:2 column:3 row:1",
         {{matrix_market("array integer general\n2 3\n0\n1\n0\n0\n0\n0\n")}});
   reports({matrix_market("coordinate pattern general\n2 2 2\n1 1\n2 1 7\n")},
-          {"1 loop dropped", "directions ignored", "values ignored"});
+          {"1 loop dropped", "triangle", "values ignored"});
 }
 
 TEST_CASE("broken Matrix Market files are refused with their line") {

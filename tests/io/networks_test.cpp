@@ -192,7 +192,7 @@ TEST_SUITE("shared") {
       const nlohmann::json& known = item.value();
       if (!known.contains("edges")) continue;  // coordinates
       INFO(name);
-      Values options;
+      Values options{{"directed", false}};
       if (name == "routes.dat.gz" || name == "cal.cedge") {
         const std::string columns = name == "cal.cedge" ? "2,3" : "3,5";
         CHECK(contains(refusal([&] { read_network(folder / name); }), "--columns " + columns));

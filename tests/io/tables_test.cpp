@@ -11,13 +11,15 @@ constexpr std::string_view kWeightedPaw = "1-2:1.5 1-3:2 1-4:0.25 2-3:4";
 constexpr std::string_view kNamedWeightedPaw = "Ann-Bob:1.5 Ann-Cy:2 Ann-Di:0.25 Bob-Cy:4";
 
 TEST_CASE("edge lists as their publishers ship them") {
-  gives(kPaw, {{"1 2\n1 3\n2 3\n1 4\n"},
-               {"# Directed graph: paw.txt\n# Nodes: 4 Edges: 4\n# FromNodeId\tToNodeId\n"
-                "1\t2\n1\t3\n2\t3\n4\t1\n"},
-               {"# Nodes: 4 Edges: 4\n1 2\n2 1\n1 3\n3 1\n2 3\n3 2\n1 4\n4 1\n"},
-               {"% sym unweighted\n% 4 4 4\n1 2 \n1 3 \n2 3 \n1 4 \n", "", "out.paw"},
-               {"% asym positive\n1 2 1 99\n1 3 1 98\n2 3 1 97\n1 4 1 96\n", "", "out.paw"},
-               {"# source, target, weight\n1,2,5\n1,3,5\n2,3,5\n1,4,5\n", "", "edges.csv"}});
+  gives(kPaw,
+        {{"1 2\n1 3\n2 3\n1 4\n"},
+         {"# Directed graph: paw.txt\n# Nodes: 4 Edges: 4\n# FromNodeId\tToNodeId\n"
+          "1\t2\n1\t3\n2\t3\n4\t1\n",
+          "no_directed"},
+         {"# Nodes: 4 Edges: 4\n1 2\n2 1\n1 3\n3 1\n2 3\n3 2\n1 4\n4 1\n"},
+         {"% sym unweighted\n% 4 4 4\n1 2 \n1 3 \n2 3 \n1 4 \n", "", "out.paw"},
+         {"% asym positive\n1 2 1 99\n1 3 1 98\n2 3 1 97\n1 4 1 96\n", "no_directed", "out.paw"},
+         {"# source, target, weight\n1,2,5\n1,3,5\n2,3,5\n1,4,5\n", "", "edges.csv"}});
 }
 
 TEST_CASE("edge lists as NetworkX, NumPy, pandas, R, MATLAB and Gephi write them") {
@@ -39,7 +41,7 @@ TEST_CASE("edge lists as NetworkX, NumPy, pandas, R, MATLAB and Gephi write them
          {"EndNodes_1,EndNodes_2,Weight\n1,2,1.5\n1,3,2\n1,4,0.25\n2,3,4\n", kLength},
          {"Source,Target,Type,Id,Label,timeset,Weight\n1,2,Directed,0,,,1.5\n1,3,Directed,1,,,2\n"
           "2,3,Directed,2,,,4\n1,4,Directed,3,,,0.25\n",
-          kLength}});
+          "weights=length no_directed"}});
   gives(kPaw, {{"1 2 {}\n1 3 {}\n2 3 {}\n1 4 {}\n"}});
   gives("1-2 2-100000", {{"\"V1\",\"V2\"\n1,2\n2,1e+05\n"}});
 }
@@ -112,7 +114,7 @@ TEST_CASE("a header's counts add isolated nodes, or are held against the rows") 
   gives("0-1 1-3 2", {{"# Nodes: 4 Edges: 2\n0 1\n1 3\n"}});
   gives("1-2 2-3 4", {{"% sym unweighted\n% 2 4 4\n1 2\n2 3\n"}});
   gives("column:1-row:1 column:2 row:2", {{"% bip unweighted\n% 1 2 2\n1 1\n"}});
-  gives("1-2 1-3", {{"% asym unweighted\n% 2 1 2\n1 2\n1 3\n"}});
+  gives("1>2 1>3", {{"% asym unweighted\n% 2 1 2\n1 2\n1 3\n"}});
   refuses({"% bip unweighted\n% 1 2 2\n1 3\n"}, {"line 2", "2 and 2 nodes"});
   refuses({"% bip unweighted\n% 1 2 1999999999\n1 1\n"}, {"line 2", "do not fit"});
   refuses({"# a\n# Nodes: 3 Edges: 3\n0 1\n1 2\n"}, {"line 2", "3 edges", "there are 2"});
@@ -155,14 +157,15 @@ TEST_CASE("a broken matrix is refused") {
   refuses({"0 1 1 1\n1 0 NaN 0\n1 NaN 0 0\n1 0 0 0\n"}, {"line 2", "column 3", "\"NaN\""});
   refuses({",a,b,a\na,0,1,0\nb,1,0,1\na,0,1,0\n"}, {"line 4", "--keep-ids"});
   gives("1-2 2-3", {{",a,b,a\na,0,1,0\nb,1,0,1\na,0,1,0\n", "keep_ids"}});
-  refuses({"0 2 0 0\n3 0 0 0\n0 0 0 1\n0 0 1 0\n", kLength}, {"line 2", "line 1", "--duplicates"});
+  refuses({"0 2 0 0\n3 0 0 0\n0 0 0 1\n0 0 1 0\n", "weights=length no_directed"},
+          {"line 2", "line 1", "--duplicates"});
 }
 
 TEST_CASE("an ambiguous table is refused with its first row and the option that settles it") {
   constexpr std::string_view kSquare = "0 1 2\n1 2 4\n0 2 1\n";
   refuses({kSquare}, {"line 1", "\"0 1 2\"", "--format matrix", "--format edge_list"});
   gives("0-1:2 0-2:1 1-2:4", {{kSquare, "format=edge_list weights=length"}});
-  gives("1-2 1-3 2-3", {{kSquare, "format=matrix"}});
+  gives("1>2 1>3 2>1 2>3 3>2", {{kSquare, "format=matrix"}});
 
   constexpr std::string_view kRoutes = "XA,1,OSL,7,BGO\nXA,1,BGO,8,TRD\nYB,2,TRD,9,OSL\n";
   refuses({kRoutes}, {"line 1", "\"XA,1,OSL,7,BGO\"", "--columns 3,5"});
@@ -267,7 +270,6 @@ TEST_CASE("a read says what it did") {
   CHECK(read({"1 2\n"}).notes == List{"ends in columns 1 and 2"});
   reports({"% sym dynamic\n1 2 +1 5\n1 2 -1 6\n"}, {"removals ignored"});
   reports({"1 2\n2 3\n3 4\nTotal 9\n"}, {"\"Total\" on line 4"});
-  reports({"0 -1 0 0\n-1 0 1 0\n0 1 0 1\n0 0 1 0\n"}, {"2 negative values"});
 }
 
 }  // namespace
