@@ -37,6 +37,20 @@ FILES = {
     "gnutella": "p2p-Gnutella31.txt.gz",
     "roads": "cal.cedge --columns 2,3",
 }
+PATHS = {  # the file, the work, its column in the per-node table, and how to read the file
+    "gnutella_arcs": (
+        "networks/p2p-Gnutella31.txt.gz",
+        "distances",
+        "mean_inverse_distance",
+        ["--directed"],
+    ),
+    "chicago": (
+        "resilience/ChicagoRegional_net.tntp.gz",
+        "betweenness",
+        "betweenness",
+        ["--weights", "length"],
+    ),
+}
 GRAPHS = ["ba_5000", *FILES, "ba_100000", "s1_100000", "grid", "s1_1000000"]
 
 
@@ -102,7 +116,15 @@ class Comparison:
             path = self.options.shared / "data" / "networks" / source
             if not path.exists():
                 return None
-            output(self.options.netfray, "convert", path, *reading, "--out", self.folder / "g.mtx")
+            output(
+                self.options.netfray,
+                "convert",
+                path,
+                *reading,
+                "--no-directed",
+                "--out",
+                self.folder / "g.mtx",
+            )
             mmwrite(file, tril(mmread(self.folder / "g.mtx")), field="pattern")  # without names
         else:
             line = diags_array(np.ones(315), offsets=1, shape=(316, 316))
@@ -189,6 +211,26 @@ class Comparison:
             times = [*self.netfray("betweenness", file), self.betweenness(file, matrix)]
             self.show(name, "betweenness", times)
 
+    def compare_paths(self) -> None:
+        """Both follow the file's directions. igraph's time is for all the nodes."""
+        for name, (source, work, column, options) in PATHS.items():
+            path = self.options.shared / "data" / source
+            if not path.exists() or not find_spec("igraph"):
+                print(f"left out {name}: no reference data, or no igraph", file=sys.stderr)
+                continue
+            file, table = self.folder / f"{name}.graphml", self.folder / f"{name}.csv"
+            output(self.options.netfray, "convert", path, *options, "--out", file)
+            scores = ["--metrics", column if column == work else "nodes", "--per-node", table]
+            output(self.options.netfray, "measure", file, *options, *scores)
+            ours = np.genfromtxt(table, delimiter=",", names=True)[column]
+            times = self.netfray(work, file, *options)
+            values = peers.igraph_paths(file, work)
+            start = time.perf_counter()
+            theirs = values()
+            times.append(Time("igraph", time.perf_counter() - start))
+            np.testing.assert_allclose(theirs, ours, rtol=1e-9, err_msg=name)
+            self.show(name, work, times)
+
     def compare_samplers(self) -> None:
         for work, name, nodes in [("s1_pairs", "s1", 10**6), ("s1_linear", "s1_linear", 10**7)]:
             times = self.netfray(work, "--nodes", nodes)
@@ -209,7 +251,7 @@ class Comparison:
 
 
 def main() -> None:
-    works = [*WORKS, "ensemble", "betweenness", "sampling"]
+    works = [*WORKS, "ensemble", "betweenness", "paths", "sampling"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--netfray", type=Path, default=ROOT / "build" / "netfray")
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
@@ -227,6 +269,8 @@ def main() -> None:
             comparison.compare(name, file)
         else:
             print(f"left out {name}: no reference data", file=sys.stderr)
+    if "paths" in comparison.options.work:
+        comparison.compare_paths()
     if "sampling" in comparison.options.work and comparison.gpu:
         comparison.compare_samplers()
 

@@ -5,6 +5,7 @@ part that is timed: a function from some nodes to their values.
 """
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,16 @@ def networkit_graph(matrix: csr_array) -> Any:
 
 def igraph_distances(matrix: csr_array) -> Values:
     return igraph_graph(matrix).harmonic_centrality  # type: ignore[no-any-return]
+
+
+def igraph_paths(file: Path, work: str) -> Callable[[], ArrayLike]:
+    """Unlike the others, this reads a GraphML file, with its directions and any lengths."""
+    import igraph
+
+    graph = igraph.Graph.Read_GraphML(str(file))
+    if work == "distances":
+        return lambda: graph.harmonic_centrality(mode="out")
+    return lambda: graph.betweenness(weights="weight")
 
 
 def networkit_distances(matrix: csr_array) -> Values:

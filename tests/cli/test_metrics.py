@@ -147,7 +147,6 @@ def test_random_graphs_equal_networkx(netfray, seed):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_robustness_equals_brute_force(netfray, seed):
-    """Efficiency may rise again as isolated nodes go, so only the first crossing is right."""
     graph = nx.gnm_random_graph(24, 20 + 6 * seed, seed)
     by = random.Random(seed).choice(["random", "degree_initial", "localized"])
     steps = ["--fractions", "0,0.5", "--seed", seed, "--out", "out", "--no-report"]
@@ -156,7 +155,7 @@ def test_robustness_equals_brute_force(netfray, seed):
     order = list(pd.read_csv(netfray.folder / "out" / ours.order_file).node)
 
     left = [graph.subgraph(order[k:]) for k in range(25)]
-    efficiency = [nx.global_efficiency(rest) for rest in left]
+    efficiency = [nx.global_efficiency(rest) * len(rest) * (len(rest) - 1) for rest in left]
     giant = [max(map(len, nx.connected_components(rest)), default=0) for rest in left]
     first = next(k for k, value in enumerate(efficiency) if value <= efficiency[0] / 2)
     assert ours.removed_to_half_efficiency == first
@@ -167,11 +166,11 @@ def test_robustness_equals_brute_force(netfray, seed):
 def test_vulnerability_is_ranked_by_name(netfray):
     file = write(netfray, "a-hub b-hub c-hub a-b")
     nodes = netfray.csv("vulnerability", file)
-    assert list(nodes.columns) == ["node", "efficiency_drop"]
+    assert list(nodes.columns) == ["node", "efficiency_drop", "paths"]
     assert list(nodes.node) == ["hub", "a", "b", "c"]
     assert list(nodes.efficiency_drop) == pytest.approx([8 / 12, 5 / 12, 5 / 12, 4 / 12])
     links = netfray.csv("vulnerability", file, "--remove", "links")
-    assert list(links.iloc[0]) == ["c", "hub", pytest.approx(4 / 12)]
+    assert list(links.iloc[0]) == ["c", "hub", pytest.approx(4 / 12), "undirected hops"]
 
 
 def test_rescaled_observables_equal_their_definitions(netfray):

@@ -1,5 +1,6 @@
 """Published networks, against the answers of other libraries."""
 
+import csv
 import json
 
 import pandas as pd
@@ -17,6 +18,11 @@ def expected(networks):
     return json.loads((networks / "expected.json").read_text())
 
 
+def reading(name):
+    """The answers are those of the undirected skeletons."""
+    return ["--no-directed", *OPTIONS.get(name, [])]
+
+
 def compare(ours, theirs):
     keys = [key for key in METRICS if key in theirs]
     assert len(keys) > 4
@@ -30,11 +36,11 @@ def compare(ours, theirs):
             assert ours[key] == pytest.approx(theirs[key], rel=1e-9), key
 
 
-def test_every_file_with_the_default_options(netfray, networks, expected):
+def test_every_file(netfray, networks, expected):
     names = [name for name in expected if not name.endswith(".inf_coord")]
     assert {*WITH_CURVES} < {*names}
     for name in names:
-        ours = netfray.json("measure", networks / name, *OPTIONS.get(name, []))
+        ours = netfray.json("measure", networks / name, *reading(name))
         compare(ours, expected[name])
 
 
@@ -42,7 +48,7 @@ def test_weights(netfray, networks, expected):
     weighted = {name: theirs for name, theirs in expected.items() if "weights" in theirs}
     assert weighted
     for name, theirs in weighted.items():
-        options = ["--weights", theirs["weights"]["used_as"], *OPTIONS.get(name, [])]
+        options = ["--weights", theirs["weights"]["used_as"], *reading(name)]
         if theirs["weights"]["duplicates_with_different_weights"]:
             assert "--duplicates" in netfray.refusal("measure", networks / name, *options)
             options += ["--duplicates", theirs["weights"]["duplicates"]]
@@ -57,7 +63,7 @@ def test_weights(netfray, networks, expected):
 def test_measure_attack_and_thresholds(netfray, networks, expected, backend, name):
     theirs = expected[name]
     assert min(len(theirs["attack"]), len(theirs["degree_threshold"])) > 1
-    network = [networks / name, *OPTIONS.get(name, []), *backend]
+    network = [networks / name, *reading(name), *backend]
     compare(netfray.json("measure", *network), theirs)
 
     fractions = ",".join(str(row["p"]) for row in theirs["attack"])
@@ -71,6 +77,28 @@ def test_measure_attack_and_thresholds(netfray, networks, expected, backend, nam
     levels = netfray.csv("renormalize", *network, "--thresholds", thresholds, "--no-baseline")
     for ours, row in zip(levels.to_dict("records"), theirs["degree_threshold"], strict=True):
         compare(ours, row)
+
+
+def test_directions_and_lengths(netfray, networks, backend):
+    data = networks.parent
+    entries = json.loads((data / "resilience/expected.json").read_text())
+    entries = [entry for entry in entries if entry["topic"] in ("directed", "weights")]
+    assert len(entries) >= 6
+    for entry in entries:
+        command, file, *options = entry["command"].split()
+        printed = netfray(command, data / file, *options, *backend).stdout
+        if "object" in entry:
+            ours = json.loads(printed)
+            assert {key: ours[key] for key in entry["object"]} == pytest.approx(
+                entry["object"], rel=1e-9
+            )
+            continue
+        ends = tuple if "--directed" in options else frozenset
+        for ours, row in zip(
+            csv.DictReader(printed.splitlines()), entry["first_rows"], strict=False
+        ):
+            assert ends([ours["source"], ours["target"]]) == ends([row["source"], row["target"]])
+            assert float(ours["efficiency_drop"]) == pytest.approx(row["efficiency_drop"], rel=1e-9)
 
 
 def test_ties_spread_a_degree_attack_about_the_known_range(netfray, networks):

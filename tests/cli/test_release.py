@@ -1,11 +1,15 @@
 """What release 0.1.0 drew, computed and stored stays as it was.
 
 That release made everything in tests/release, so never make it again with a later program.
-edges.txt and tables.txt hold the start of a SHA-256, then what it is the hash of.
+edges.txt and tables.txt hold the start of a SHA-256, then what it is the hash of. A table is
+hashed without what the changelog lists as new or changed since.
 """
 
+import csv
 import hashlib
+import io
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -13,6 +17,25 @@ import pytest
 
 RELEASE = Path(__file__).resolve().parents[1] / "release"
 STORED = RELEASE / "stored"
+
+
+NEW_COLUMNS = re.compile(
+    r"paths|strength|removed_to_half_efficiency.*"
+    r"|weighted_(global_efficiency_original_n|path_length|diameter|clustering).*"
+)
+
+
+def unchanged_part(file):
+    header, *rows = csv.reader(io.StringIO(file.read_text()))
+    if file.name == "vulnerability.csv":
+        rows = [row for row in rows if row[0] != "lengths"]
+    new_default = file.name.startswith("attack")
+    kept = [
+        i
+        for i, name in enumerate(header)
+        if not NEW_COLUMNS.fullmatch(name) and not (new_default and "original_n" in name)
+    ]
+    return "".join(",".join(row[i] for i in kept) + "\n" for row in [header, *rows]).encode()
 
 
 def pinned(name):
@@ -41,8 +64,7 @@ def test_every_analysis_gives_the_same_tables(netfray, backend):
     expected = pinned("tables.txt")
     out = netfray.folder / "out"
     assert {
-        pattern: digest(file.read_bytes() for file in sorted(out.glob(pattern)))
-        for pattern in expected
+        pattern: digest(map(unchanged_part, sorted(out.glob(pattern)))) for pattern in expected
     } == expected
 
 
@@ -51,6 +73,8 @@ def test_stored_results_give_a_report(netfray):
     page = (netfray.folder / "stored" / "report.html").read_text()
     assert "Stored results" in page
     assert "data:image/svg" in page
+    assert "halve global efficiency over the nodes that are left" in page
+    assert "directions ignored" in page
     assert netfray.tables("stored") == netfray.tables(STORED)
 
 
@@ -76,12 +100,25 @@ def test_stored_results_resume(netfray, backend, lost):
     folder = netfray.folder / "stored"
     for file in [*folder.glob(f"units/{lost}.unit"), *folder.glob("*.csv")]:
         file.unlink()
-    kept = {file.stem for file in folder.glob("units/*.unit")}
+    # Halving, and all that follows lengths, has another meaning now.
+    outdated = re.compile(r".*-a2-.*|n2-r1-a[14]-.*")
+    kept = {file.stem for file in folder.glob("units/*.unit") if not outdated.fullmatch(file.stem)}
     before = unit_logs(STORED)
 
     message = netfray("run", "stored.json", "--out", "stored", "--no-report", *backend).stderr
     assert f"resuming: {len(kept)} of {len(before)} units" in message
-    assert netfray.tables("stored") == netfray.tables(STORED)
+    netfray("run", "stored.json", "--out", "fresh", "--no-report")
+    assert netfray.tables("stored") == netfray.tables("fresh")
     # A unit that is made again never takes the same time to the nanosecond.
     after = unit_logs(folder)
     assert {unit for unit in before if after[unit]["seconds"] == before[unit]["seconds"]} == kept
+
+
+def test_results_of_another_meaning_are_set_aside_once_and_whole(netfray):
+    assert "stored/superseded" in netfray("run", "stored.json", "--out", "stored").stderr
+    assert "over the original N" in (netfray.folder / "stored/report.html").read_text()
+    assert netfray.tables("stored/superseded") == netfray.tables(STORED)
+    netfray("report", "stored/superseded")
+    units = len(unit_logs(STORED))
+    assert f"{units} of {units}" in netfray("run", "stored.json", "--out", "stored").stderr
+    assert len([*netfray.folder.glob("stored/superseded*")]) == 1

@@ -1,6 +1,7 @@
 """The backend against NetworkX itself. networkx_suite.py runs NetworkX's own tests."""
 
 import pickle
+import random
 from inspect import signature
 
 import networkx as nx
@@ -20,6 +21,33 @@ GRAPHS = [
     nx.Graph([(0, 0)]),
     nx.Graph([(0, 0), (0, 1), (1, 2), (2, 0), (2, "x")]),
     nx.MultiGraph([(0, 1), (0, 1), (1, 2), (2, 3), (3, 0), (0, 2), (3, 4), (4, 1)]),
+]
+
+
+def weighted(graph, seed):
+    """Halves add up exactly, so NetworkX sees the same ties. Some edges are left at the default."""
+    rng = random.Random(seed)
+    for *_, link in graph.edges(data=True):
+        if rng.random() < 0.9:
+            link["weight"] = rng.randint(1, 6) / 2
+    return graph
+
+
+DIGRAPHS = [
+    *(nx.empty_graph(n, nx.DiGraph) for n in range(3)),
+    nx.complete_graph(4, nx.DiGraph),
+    nx.cycle_graph(2, nx.DiGraph),
+    *(weighted(nx.gnm_random_graph(20, m, m, directed=True), m) for m in (15, 45, 90, 200)),
+    weighted(nx.MultiDiGraph([(0, 1), (0, 1), (1, 2), (2, 0), (0, 2)]), 1),
+]
+GRAPHS += [weighted(nx.gnm_random_graph(20, m, m), m) for m in (15, 45, 90)]
+FOLLOWING = [
+    "average_clustering",
+    "average_shortest_path_length",
+    "betweenness_centrality",
+    "clustering",
+    "diameter",
+    "harmonic_diameter",
 ]
 SUBSETS = [{"nodes": nodes} for nodes in (0, [2, 0, "absent"], [], 99, [[]])]
 CALLS = [
@@ -45,6 +73,19 @@ def outcome(name, graph, options, backend):
 def test_same_results_and_exceptions(name, options):
     graphs = [graph for graph in GRAPHS if _networkx.can_run(name, [graph], options) is True]
     assert len(graphs) >= len(GRAPHS) - 2
+    compare(name, graphs, options)
+
+
+@pytest.mark.parametrize("weight", [None, "weight"])
+@pytest.mark.parametrize("name", FOLLOWING)
+def test_directions_and_weights(name, weight):
+    every = [*GRAPHS, *DIGRAPHS]
+    graphs = [g for g in every if _networkx.can_run(name, [g], {"weight": weight}) is True]
+    assert len(graphs) >= len(every) - 4
+    compare(name, graphs, {"weight": weight})
+
+
+def compare(name, graphs, options):
     for graph in graphs:
         expected = outcome(name, graph, options, "networkx")
         found = outcome(name, graph, options, "netfray")
@@ -59,10 +100,13 @@ def test_same_results_and_exceptions(name, options):
 @pytest.mark.parametrize(
     ("name", "graph", "options"),
     [
-        ("diameter", nx.DiGraph([(0, 1), (1, 0)]), {}),
+        ("transitivity", nx.DiGraph([(0, 1), (1, 0)]), {}),
+        ("betweenness_centrality", nx.DiGraph([(0, 1)]), {"endpoints": True}),
         ("local_efficiency", nx.Graph([(0, 0), (0, 1)]), {}),
         ("triangles", nx.MultiGraph([(0, 1)]), {}),
-        ("clustering", nx.path_graph(3), {"weight": "weight"}),
+        ("clustering", nx.Graph([(0, 1, {"weight": -1})]), {"weight": "weight"}),
+        ("diameter", nx.Graph([(0, 1, {"weight": 0})]), {"weight": "weight"}),
+        ("diameter", nx.path_graph(3), {"weight": lambda *_: 1}),
         ("betweenness_centrality", nx.path_graph(3), {"k": 2}),
         ("diameter", nx.path_graph(3), {"e": {0: 9}}),
         ("harmonic_diameter", nx.path_graph(3), {"sp": {}}),
