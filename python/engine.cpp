@@ -19,6 +19,7 @@
 
 #include "netfray/metrics.hpp"
 #include "netfray/netfray.hpp"
+#include "netfray/outputs.hpp"
 #include "netfray/report.hpp"
 #include "netfray/s1.hpp"
 
@@ -141,7 +142,7 @@ nb::tuple draw(const Config& config, const std::optional<Path>& out,
                const std::optional<Path>& coordinates_out, const nb::callable& watch) {
   Network network;
   supervise(config, watch, [&](RunOptions& options) {
-    if (out) check_output_format(*out);
+    check_generated_outputs(config, out, coordinates_out);
     network = generate(config, options);
     std::ranges::for_each(network.notes, options.notify);
     if (coordinates_out) write_coordinates(network, *coordinates_out);

@@ -25,6 +25,10 @@ Benchmark run_benchmark(std::vector<std::pair<std::string, Network>> networks,
 
 std::string to_json(const Benchmark& benchmark);
 
+/// Makes the folder. Throws InputError if save_benchmark would replace one of the inputs there, or
+/// anything but an earlier benchmark.
+void prepare_benchmark_folder(const std::filesystem::path& folder, const List& inputs);
+
 /// Writes bench.json and a figure in a folder that exists. Tells `notify` if there is no gnuplot.
 void save_benchmark(const Benchmark& benchmark, const std::filesystem::path& folder,
                     const std::function<void(const std::string&)>& notify);

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "netfray/config.hpp"
-#include "netfray/table.hpp"
+#include "netfray/table_stream.hpp"
 #include "netfray/team.hpp"
 #include "netfray/version.hpp"
 #include "netfray/workers.hpp"
@@ -39,12 +39,21 @@ struct Results {
   std::map<std::string, Table, std::less<>> tables{};  ///< "attack" is attack.csv
   /// Removal orders, by their names in robustness.csv. Empty if they were saved to a folder.
   std::map<std::string, std::string, std::less<>> files{};
-  std::string manifest{};  ///< JSON
+  std::string manifest{};  ///< JSON; unlike the saved one, its config names files by absolute paths
 };
 
 /// Checks the whole config, reads its files, and only then starts work. Writes the tables and
 /// manifest.json to options.out, but no report. Throws InputError or Interrupted.
 Results run_experiment(const Config& config, const RunOptions& options = {});
+
+/// Results whose rows stay on disk until they are asked for. One thread at a time may ask.
+struct StreamedResults {
+  std::map<std::string, TableStream, std::less<>> tables{};
+  std::string manifest{};  ///< without the logs of the units
+};
+
+/// The same run, in memory that does not grow with the rows of its realizations.
+StreamedResults stream_experiment(const Config& config, const RunOptions& options = {});
 
 /// The first realization of a config's only network, as run_experiment would draw it. Its facts
 /// include the model's parameters.

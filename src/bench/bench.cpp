@@ -11,7 +11,9 @@
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/machine.hpp"
+#include "core/refuse.hpp"
 #include "netfray/error.hpp"
+#include "netfray/io.hpp"
 #include "report/figure.hpp"
 
 namespace netfray {
@@ -193,6 +195,26 @@ std::string to_json(const Benchmark& benchmark) {
   return pretty({{"version", version()},
                  {"hardware", as_json(benchmark.hardware)},
                  {"results", parsed(to_json(benchmark.timings))}});
+}
+
+void prepare_benchmark_folder(const std::filesystem::path& folder, const List& inputs) {
+  constexpr std::pair<const char*, std::string_view> kBeginnings[] = {
+      {"bench.json", "{\n  \"version\": "},
+      {"bench.csv", "panel,x,y,"},
+      {"bench.gp", "# netfray's figure"},
+      {"bench.svg", "<?xml"},
+      {"bench.pdf", "%PDF"}};
+  if (std::error_code error; !std::filesystem::create_directories(folder, error) && error)
+    refuse("cannot write in {}: {}", folder.string(), error.message());
+  const bool benchmarked = std::filesystem::exists(folder / "bench.json");
+  for (const auto& [name, beginning] : kBeginnings) {
+    check_output(folder / name, inputs);
+    const std::string start = file_start(folder / name, beginning.size());
+    if (!start.empty() && !(benchmarked && start == beginning)) {
+      refuse("{} is not from a benchmark, and would be overwritten; choose another --out",
+             (folder / name).string());
+    }
+  }
 }
 
 void save_benchmark(const Benchmark& benchmark, const std::filesystem::path& folder,

@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "netfray/io.hpp"
+#include "netfray/outputs.hpp"
 
 namespace netfray::cli {
 namespace {
@@ -26,29 +27,43 @@ Config config_of(std::string_view kind, const Call& call) {
   return config;
 }
 
+// These of its columns, in this order.
+TableStream with_columns(const TableStream& table, const List& columns) {
+  return {columns, table.rows, [table, columns](const TableStream::Take& take) {
+            table.for_each_part([&](const Table& part) {
+              Table chosen{columns};
+              chosen.append(part);
+              chosen.columns = columns;
+              for (Table::Row& row : chosen.rows) row.resize(columns.size());
+              take(chosen);
+            });
+          }};
+}
+
 // Without the columns that say whose rows they are, where all are one network's.
-Table plain(Table table, const Results& results) {
-  if (Json::parse(results.manifest).at("timings").at("units").back().at("network") != 0)
-    return table;
-  const bool repeated = !table.rows.empty() && table.rows.back()[1] != table.rows.front()[1];
-  const int dropped = repeated ? 1 : 2;
-  table.columns.erase(table.columns.begin(), table.columns.begin() + dropped);
-  for (Table::Row& row : table.rows) row.erase(row.begin(), row.begin() + dropped);
-  return table;
+TableStream plain(const TableStream& table, const StreamedResults& results) {
+  if (Json::parse(results.manifest).at("networks").size() > 1) return table;
+  bool repeated = false;
+  table.for_each_part([&](const Table& part) {
+    repeated |= !part.rows.empty() && number(part.rows.front()[1]) != 1;
+  });
+  return with_columns(table, {table.columns.begin() + (repeated ? 1 : 2), table.columns.end()});
 }
 
 // A lone measurement's metrics are top-level keys, and so are the means of a network's several.
-Json results_json(const Results& results) {
+Json headline_json(const StreamedResults& results) {
   const Json manifest = Json::parse(results.manifest);
   const Json& networks = manifest.at("networks");
   Json json = Json::object();
   if (const auto measured = results.tables.find("measure");
       measured != results.tables.end() && networks.size() == 1) {
-    const Table& table = measured->second;
-    json = json_of(table).front();
+    const TableStream& table = measured->second;
+    table.for_each_part([&](const Table& part) {
+      if (json.empty()) json = json_of(part).front();
+    });
     json.erase("realization");
-    const Json summary = json_of(results.tables.at("measure_summary")).front();
-    for (const std::string& column : table.rows.size() > 1 ? table.columns : List()) {
+    const Json summary = json_of(results.tables.at("measure_summary").whole()).front();
+    for (const std::string& column : table.rows > 1 ? table.columns : List()) {
       if (!summary.contains(column + "_mean")) continue;
       if (column.ends_with("_low") || column.ends_with("_high")) {
         json.erase(column);  // each realization has its own
@@ -64,36 +79,30 @@ Json results_json(const Results& results) {
     json["networks"] = networks;
   }
   json["backend"] = manifest.at("hardware").at("backend");
-  for (const auto& [name, table] : results.tables) {
-    if (name != "per_node") json[name] = json_of(table);
-  }
   return json;
 }
 
-// Whoever gives weights asks for these.
-Table weighted_first(const Table& table) {
-  Table ordered{table.columns};
-  std::stable_partition(ordered.columns.begin() + static_cast<long>(*table.find("edges")) + 1,
-                        ordered.columns.end(),
+void print_measurements(const TableStream& measured) {
+  // Whoever gives weights asks for those metrics, so they come first.
+  List columns = measured.columns;
+  std::stable_partition(std::ranges::find(columns, "edges") + 1, columns.end(),
                         [](const std::string& column) { return column.starts_with("weighted_"); });
-  ordered.append(table);
-  return ordered;
-}
-
-std::string measurements_text(const Results& results) {
-  const Table table = weighted_first(results.tables.at("measure"));
-  if (table.rows.size() > 1) return aligned(table);
+  if (measured.rows > 1) {
+    print_aligned(with_columns(measured, columns));
+    return;
+  }
+  const Table table = with_columns(measured, columns).whole();
   Table turned{{"metric", "value"}};
-  for (std::size_t i = *table.find("nodes"); i < table.columns.size(); ++i)
-    turned.rows.push_back({table.columns[i], table.rows.front()[i]});
-  return aligned(turned);
+  for (std::size_t i = *table.find("nodes"); i < columns.size(); ++i)
+    turned.rows.push_back({columns[i], table.rows.front()[i]});
+  print(aligned(turned));
 }
 
 // What does not fit in the CSV on standard output.
-void tell_findings(const Results& results, std::string_view name) {
+void tell_findings(const StreamedResults& results, std::string_view name) {
   const auto found = results.tables.find(name);
   if (found == results.tables.end()) return;
-  const Table& table = found->second;
+  const Table table = found->second.whole();
   for (const Table::Row& row : table.rows) {
     std::string line = to_text(row.front());
     for (std::size_t i = 1; i < row.size(); ++i) {
@@ -110,31 +119,38 @@ void tell_findings(const Results& results, std::string_view name) {
   }
 }
 
-void run_analysis(const AnalysisKind& kind, const Call& call) {
-  const Config config = config_of(kind.name, call);
-  RunOptions options = interactive(config, call.team);
-  if (call.options.contains("out")) options.out = call.options.text("out");
-  const bool per_node = call.options.contains("per_node");
-  if (per_node && options.out)
-    std::filesystem::create_directories(*options.out);  // it may go there
-  if (per_node) check_output(call.options.text("per_node"), call.arguments);
-  const Results results = run_experiment(config, options);
-  if (call.team.rank != 0) return;
-
-  if (per_node)
-    write_table(plain(results.tables.at("per_node"), results), call.options.text("per_node"));
+void show_results(const AnalysisKind& kind, const Call& call, StreamedResults results) {
+  if (call.options.contains("per_node")) {
+    const std::string& file = call.options.text("per_node");
+    const TableStream nodes = plain(results.tables.extract("per_node").mapped(), results);
+    if (file == "-") {
+      write_csv(nodes, print);
+    } else {
+      write_csv(nodes, std::filesystem::path(file));
+    }
+  }
   if (call.options.flag("json")) {
-    print(indented(results_json(results)));
+    print_json(headline_json(results), results.tables);
   } else if (kind.name == "measure") {
-    print(measurements_text(results));
+    print_measurements(results.tables.at("measure"));
   } else {
-    const Table& table = results.tables.at(kind.tables.front().name);
-    print(to_csv(kind.tables.front().summarized ? table : plain(table, results)));
+    const TableStream& table = results.tables.at(kind.tables.front().name);
+    write_csv(kind.tables.front().summarized ? table : plain(table, results), print);
     for (const TableSchema& schema : kind.tables) {
       if (schema.headline) tell_findings(results, schema.name + "_summary");
     }
   }
-  if (options.out) tell(conclude(config, options));
+}
+
+void run_analysis(const AnalysisKind& kind, const Call& call) {
+  const Config config = config_of(kind.name, call);
+  RunOptions options = interactive(config, call.team);
+  if (call.options.contains("out")) options.out = call.options.text("out");
+  if (call.options.contains("per_node") && call.team.rank == 0)
+    check_output(call.options.text("per_node"), OutputKind::node_table, config, options.out);
+  StreamedResults results = stream_experiment(config, options);
+  if (call.team.rank != 0) return;
+  conclude(config, options, [&] { show_results(kind, call, std::move(results)); }, tell);
 }
 
 Command analysis_command(const AnalysisKind& kind) {

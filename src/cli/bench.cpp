@@ -29,7 +29,7 @@ void bench(const Call& call) {
     networks.emplace_back(file.filename(),
                           read_network(file, only(read_parameters(), call.options)));
   const bool saved = call.options.contains("out");
-  if (saved) std::filesystem::create_directories(call.options.text("out"));
+  if (saved) prepare_benchmark_folder(call.options.text("out"), call.arguments);
   const Benchmark benchmark = run_benchmark(std::move(networks), call.options, tell);
   print(call.options.flag("json") ? to_json(benchmark) : benchmark_text(benchmark));
   if (saved) save_benchmark(benchmark, call.options.text("out"), tell);

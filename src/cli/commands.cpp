@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "cli/launcher.hpp"
 #include "cli/terminal.hpp"
 
 namespace netfray::cli {
@@ -43,6 +44,9 @@ RunOptions interactive(const Config& config, const Team& team) {
   stoppable = options.workers;
   for (const int signal : {SIGINT, SIGTERM, SIGALRM}) std::signal(signal, stop_work);
   if (team.rank == 0) {
+    const bool content =
+        config.settings.contains("threads") && stoppable->threads() <= available_threads();
+    if (const std::string advice = binding_advice(); !advice.empty() && !content) tell(advice);
     options.notify = tell;
     options.progress = show_progress;
   }

@@ -62,12 +62,14 @@ RunOptions interactive(const Config& config, const Team& team);
 /// The signal that stopped them, or 0.
 int caught_signal();
 
-/// Ends a run that had --out: gives the line that says where its results are.
-std::string conclude(const Config& config, const RunOptions& options);
+/// Ends a run: calls `show`, and then, even if that fails, finishes the folder of --out and gives
+/// `say` the line that tells where it is.
+void conclude(const Config& config, const RunOptions& options, const std::function<void()>& show,
+              const std::function<void(const std::string&)>& say);
 
 /// Joins the other ranks if mpirun or srun started several; else a team of one. Throws InputError
-/// if it did, but this program cannot reach them.
-Team join_ranks();
+/// if it did, but this program cannot reach them, or if they were given other commands.
+Team join_ranks(const std::string& command);
 
 /// After a failure this ends every rank, since the others may be waiting for this one.
 void leave_ranks(int status);

@@ -65,12 +65,28 @@ CLI::Option* add_option(CLI::App& app, const Parameter& parameter, Values& optio
                                  [&options, key, usual] { options[key] = !usual; },
                                  wrapped((usual ? "do not " : "") + std::string(parameter.help)));
   }
-  CLI::Option* option = app.add_option_function<std::string>(
-      "--" + name, [&options, key](const std::string& text) { options[key] = text; },
-      option_help(parameter));
-  if (parameter.kind == Kind::list) option->join(',')->delimiter('\0');
+  const bool list = parameter.kind == Kind::list;
+  const auto take = [&options, key, list](const std::string& text) {
+    options[key] = list && options.contains(key) ? options.text(key) + ',' + text : text;
+  };
+  CLI::Option* option =
+      app.add_option_function<std::string>("--" + name, take, option_help(parameter));
+  option->trigger_on_parse(list);  // so that a list may be given again, and grows
   return option->type_name(std::string(placeholder(parameter.kind)) +
                            (parameter.required ? " (required)" : ""));
+}
+
+[[noreturn]] void refuse_extra(const Command& command, const std::string& word, const List& names) {
+  const char* what = word.starts_with('-')        ? "option"
+                     : command.name == "generate" ? "model"
+                                                  : "command";
+  try {
+    refuse_unknown(what, word.substr(0, word.find('=')),
+                   std::vector<std::string_view>(names.begin(), names.end()));
+  } catch (const InputError& error) {
+    const std::string message = error.what();
+    throw InputError(message + (message.ends_with('?') ? "" : "; see --help"));
+  }
 }
 
 // After parsing, so that a misspelt option is named before whatever it leaves missing.
@@ -84,10 +100,7 @@ void check_call(const CLI::App& app, const Command& command, const Call& call) {
     if (extras.front().starts_with('-') || !command.subcommands.empty()) {
       if (!extras.front().starts_with('-'))
         std::erase_if(names, [](const std::string& name) { return name.starts_with('-'); });
-      refuse_unknown(extras.front().starts_with('-') ? "option"
-                     : command.name == "generate"    ? "model"
-                                                     : "command",
-                     extras.front(), std::vector<std::string_view>(names.begin(), names.end()));
+      refuse_extra(command, extras.front(), names);
     }
     throw InputError(
         fmt::format("{} does not expect \"{}\"; see its --help", command.name, extras.front()));
@@ -131,7 +144,7 @@ void describe_to(CLI::App& app, const Command& command, Call& call) {
 int dispatch(const CLI::App& app, const Command& command, Call& call) {
   check_call(app, command, call);
   if (command.run) {
-    call.team = join_ranks();
+    call.team = join_ranks(command.name);
     command.run(call);
     return 0;
   }
@@ -146,9 +159,7 @@ int dispatch(const CLI::App& app, const Command& command, Call& call) {
 int run_program(int argc, char** argv) {
   const Command program{
       .name = "netfray",
-      .help =
-          "How a network stands up to failures and attacks, and whether a hidden geometry shapes "
-          "it.",
+      .help = "How a network stands up to failures and attacks, and whether it is self-similar.",
       .example = "netfray attack edges.csv --by random,degree_initial --out results",
       .subcommands = all_commands()};
   CLI::App app(program.help, program.name);
@@ -184,6 +195,7 @@ int exit_status(int argc, char** argv) {
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if telling fails
   std::signal(SIGXFSZ, SIG_IGN);   // a file size limit is then an error like a full disk
+  std::signal(SIGPIPE, SIG_IGN);   // a reader that leaves must not cut a results folder short
   const int status = netfray::cli::exit_status(argc, argv);
   netfray::cli::leave_ranks(status);
   if (const int signal = netfray::cli::caught_signal(); signal != 0 && status != 0) {

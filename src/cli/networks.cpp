@@ -6,9 +6,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
-#include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/models.hpp"
+#include "netfray/outputs.hpp"
 #include "netfray/s1.hpp"
 
 namespace netfray::cli {
@@ -29,30 +29,17 @@ Json size_json(const Graph& graph) {
 void generate_network(const Model& model, const Call& call) {
   if (call.team.rank != 0) return;
   const std::string& out = call.options.text("out");
-  const List inputs =
-      call.options.contains("coordinates") ? List{call.options.text("coordinates")} : List();
-  check_output_format(out);
-  check_output(out, inputs);
-  const bool with_coordinates = call.options.contains("coordinates_out");
-  if (with_coordinates) {
-    const std::string& file = call.options.text("coordinates_out");
-    check_output(file, inputs);
-    const auto place = [](const std::string& name) {
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(name));
-    };
-    if (!only(transform_parameters(), call.options).empty() || place(file) == place(out))
-      throw InputError(
-          "--coordinates-out needs a file of its own, and a network that is not randomized");
-  }
-
+  std::optional<std::filesystem::path> coordinates;
+  if (call.options.contains("coordinates_out")) coordinates = call.options.text("coordinates_out");
   Values entry = only(model.parameters, call.options);
   entry.merge(only(transform_parameters(), call.options));
   entry["model"] = std::string(model.name);
   const Config config{.settings = only(setting_parameters(), call.options), .networks = {{entry}}};
+  check_generated_outputs(config, out, coordinates);
   const Network network = generate(config, interactive(config, {}));
   for (const std::string& note : network.notes) tell(note);
   write_network(network, out);
-  if (with_coordinates) write_coordinates(network, call.options.text("coordinates_out"));
+  if (coordinates) write_coordinates(network, *coordinates);
 
   // The mean degree that was asked for is under "parameters".
   Json json = json_of(network.facts);
@@ -69,10 +56,11 @@ void generate_network(const Model& model, const Call& call) {
 void convert(const Call& call) {
   if (call.team.rank != 0) return;
   const std::string& out = call.options.text("out");
-  check_output_format(out);
-  check_output(out, call.arguments);
-  const Network network = read_network(
-      call.arguments.front(), resolve(read_parameters(), only(read_parameters(), call.options)));
+  const std::string& file = call.arguments.front();
+  check_output(out, OutputKind::network, {.networks = {{Values{{"file", file}}}}});
+  const Network network =
+      read_network(file, resolve(read_parameters(), only(read_parameters(), call.options)));
+  if (!std::filesystem::is_regular_file(file)) check_not_piped_from(out, network);
   for (const std::string& note : network.notes) tell(note);
   write_network(network, out);
   Json json = size_json(network.graph);

@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include <cstdlib>
-
 #include "cli/commands.hpp"
+#include "cli/launcher.hpp"
 #include "netfray/error.hpp"
 
 #ifdef NETFRAY_HAS_MPI
@@ -15,14 +14,6 @@
 
 namespace netfray::cli {
 namespace {
-
-// Starting MPI takes longer than many jobs, so it is left alone unless a launcher says otherwise.
-unsigned launched_ranks() {
-  for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
-    if (const char* value = std::getenv(name)) return std::strtoul(value, nullptr, 10);
-  }
-  return 1;
-}
 
 #ifdef NETFRAY_HAS_MPI
 
@@ -70,17 +61,22 @@ Team start_mpi() {
 
 }  // namespace
 
-Team join_ranks() {
+Team join_ranks([[maybe_unused]] const std::string& command) {
+  // Starting MPI takes longer than many jobs, so it is left alone unless a launcher says otherwise.
   const unsigned launched = launched_ranks();
   if (launched <= 1) return {};
 #ifdef NETFRAY_HAS_MPI
   Team team = start_mpi();
-  if (team.size == launched) return team;
+  if (team.size == launched) {
+    if (std::ranges::count(team.gather(command), command) == team.size) return team;
+    throw InputError("the ranks were given different commands; every rank needs the same one");
+  }
 #endif
-  throw InputError(
-      fmt::format("started as one of {} ranks, but this netfray was not built with the launcher's "
-                  "MPI; build it again with that MPI's mpicxx on PATH, or start one process",
-                  launched));
+  throw InputError(fmt::format(
+      "started as one of {} ranks, but this netfray cannot reach the others. With srun, "
+      "give the --mpi= that suits its MPI, such as --mpi=pmix or --mpi=pmi2; else build "
+      "it again with the launcher's mpicxx on PATH, or start one process",
+      launched));
 }
 
 void leave_ranks([[maybe_unused]] int status) {

@@ -1,6 +1,7 @@
 // The commands for whole experiments.
 
 #include <algorithm>
+#include <exception>
 
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
@@ -48,37 +49,49 @@ void run(const Call& call) {
   }
   RunOptions options = interactive(config, call.team);
   options.out = call.options.text("out");
-  const Results results = run_experiment(config, options);
+  const StreamedResults results = stream_experiment(config, options);
   if (call.team.rank != 0) return;
 
   Table summary{{"table", "rows"}};
   for (const auto& [name, table] : results.tables) {
     if (!name.ends_with("_summary"))
-      summary.rows.push_back({name + ".csv", static_cast<std::int64_t>(table.rows.size())});
+      summary.rows.push_back({name + ".csv", static_cast<std::int64_t>(table.rows)});
   }
-  print(aligned(summary));
-  print(conclude(config, options) + '\n');
+  conclude(
+      config, options, [&] { print(aligned(summary)); },
+      [](const std::string& line) { print(line + '\n'); });
 }
 
 }  // namespace
 
 Command run_command() {
-  return {
-      .name = "run",
-      .help = "Run a whole experiment; the same command continues one that was stopped",
-      .example = "netfray run experiment.json --out results",
-      .argument = "CONFIG",
-      .argument_help = "the experiment, as JSON, or the name of a bundled one, such as quickstart",
-      .groups = {{"Output", {required(path_key("out", "the results folder"))}},
-                 {"Settings, which override the config's",
-                  without_keys(setting_parameters(), {"name", "description"})}},
-      .run = run};
+  return {.name = "run",
+          .help = "Run a whole experiment; the same command continues one that was stopped",
+          .example = "netfray run experiment.json --out results",
+          .argument = "CONFIG",
+          .argument_help =
+              "the experiment, as JSON, a results folder's manifest.json, or the name of a bundled "
+              "one, such as quickstart",
+          .groups = {{"Output", {required(path_key("out", "the results folder"))}},
+                     {"Settings, which override the config's",
+                      without_keys(setting_parameters(), {"name", "description"})}},
+          .run = run};
 }
 
-std::string conclude(const Config& config, const RunOptions& options) {
-  if (!resolve(setting_parameters(), config.settings).flag("report"))
-    return "results: " + options.out->string();
-  return report_line(*options.out, *options.workers);
+void conclude(const Config& config, const RunOptions& options, const std::function<void()>& show,
+              const std::function<void(const std::string&)>& say) {
+  std::exception_ptr failure;
+  try {
+    show();
+  } catch (const std::system_error&) {
+    failure = std::current_exception();
+  }
+  if (options.out) {
+    say(resolve(setting_parameters(), config.settings).flag("report")
+            ? report_line(*options.out, *options.workers)
+            : "results: " + options.out->string());
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 Command report_command() {

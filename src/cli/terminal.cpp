@@ -29,6 +29,42 @@ std::string harmless(std::string_view text) {
   return shown;
 }
 
+std::string cell_text(const Cell& cell) {
+  if (const auto* real = std::get_if<double>(&cell)) return fmt::format("{:.10g}", *real);
+  return cell == Cell() ? "-" : harmless(to_text(cell));
+}
+
+void write_aligned(const TableStream& table, const std::function<void(std::string_view)>& write) {
+  const Table header{.rows = {{table.columns.begin(), table.columns.end()}}};
+  std::vector<std::size_t> widths(table.columns.size());
+  const auto widen = [&](const Table& part) {
+    for (const Table::Row& row : part.rows) {
+      for (std::size_t i = 0; i + 1 < row.size(); ++i)
+        widths[i] = std::max(widths[i], cell_text(row[i]).size() + 2);
+    }
+  };
+  const auto show = [&](const Table& part) {
+    for (const Table::Row& row : part.rows) {
+      std::string line;
+      for (std::size_t i = 0; i < row.size(); ++i)
+        line += fmt::format("{:{}}", cell_text(row[i]), widths[i]);
+      write(line + '\n');
+    }
+  };
+  widen(header);
+  table.for_each_part(widen);
+  show(header);
+  table.for_each_part(show);
+}
+
+// The items of an array of the outermost object, each after a line end.
+std::string nested_items(const Table& part) {
+  const std::string text = indented(Json::array({json_of(part)}));
+  constexpr std::string_view kOpening = "[\n  [";
+  constexpr std::string_view kClosing = "\n  ]\n]\n";
+  return text.substr(kOpening.size(), text.size() - kOpening.size() - kClosing.size());
+}
+
 }  // namespace
 
 void tell(std::string_view message) {
@@ -51,32 +87,32 @@ void show_progress(double done) {
 
 void print(std::string_view text) {
   erase_progress();
-  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0)
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0)
+    return;
+  if (errno != EPIPE)
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
 }
 
 std::string aligned(const Table& table) {
-  std::vector<std::vector<std::string>> lines{table.columns};
-  for (const Table::Row& row : table.rows) {
-    std::vector<std::string>& line = lines.emplace_back();
-    for (const Cell& cell : row) {
-      const auto* real = std::get_if<double>(&cell);
-      line.push_back(real != nullptr  ? fmt::format("{:.10g}", *real)
-                     : cell == Cell() ? "-"
-                                      : harmless(to_text(cell)));
-    }
-  }
-  std::vector<std::size_t> widths(table.columns.size());
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i + 1 < line.size(); ++i)
-      widths[i] = std::max(widths[i], line[i].size() + 2);
-  }
   std::string text;
-  for (const auto& line : lines) {
-    for (std::size_t i = 0; i < line.size(); ++i) text += fmt::format("{:{}}", line[i], widths[i]);
-    text += '\n';
-  }
+  write_aligned(stream_of(table), [&](std::string_view line) { text += line; });
   return text;
+}
+
+void print_aligned(const TableStream& table) { write_aligned(table, print); }
+
+void print_json(const Json& object, const std::map<std::string, TableStream, std::less<>>& tables) {
+  const std::string opening = indented(object);
+  print(opening.substr(0, opening.rfind("\n}")));
+  for (const auto& [name, table] : tables) {
+    print(fmt::format(",\n  \"{}\": [", name));
+    bool first = true;
+    table.for_each_part([&](const Table& part) {
+      if (!part.rows.empty()) print((std::exchange(first, false) ? "" : ",") + nested_items(part));
+    });
+    print(first ? "]" : "\n  ]");
+  }
+  print("\n}\n");
 }
 
 }  // namespace netfray::cli

@@ -9,7 +9,6 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
-#include <fstream>
 #include <sstream>
 #include <system_error>
 
@@ -60,10 +59,13 @@ void AtomicFile::write(std::string_view bytes) {
   if (std::fwrite(bytes.data(), 1, bytes.size(), stream_) != bytes.size()) fail();
 }
 
+void AtomicFile::flush() {
+  if (std::fflush(stream_) != 0 || (!draft_.empty() && fsync(fileno(stream_)) != 0)) fail();
+}
+
 void AtomicFile::commit() {
-  if (std::fflush(stream_) != 0) fail();
-  if (draft_.empty()) return;
-  if (fsync(fileno(stream_)) != 0 || std::rename(draft_.c_str(), file_.c_str()) != 0) fail();
+  flush();
+  if (!draft_.empty() && std::rename(draft_.c_str(), file_.c_str()) != 0) fail();
 }
 
 void AtomicFile::fail() const {
@@ -76,13 +78,24 @@ void write_file(const std::filesystem::path& file, std::string_view bytes) {
   out.commit();
 }
 
-std::string read_file(const std::filesystem::path& file) {
-  const std::ifstream in(file, std::ios::binary);
-  if (!in || std::filesystem::is_directory(file))
+std::ifstream open_file(const fs::path& file) {
+  std::ifstream in(file, std::ios::binary);
+  if (!in || fs::is_directory(file))
     refuse("cannot read {}: {}", file.string(), std::strerror(in ? EISDIR : errno));
+  return in;
+}
+
+std::string read_file(const fs::path& file) {
   std::ostringstream bytes;
-  bytes << in.rdbuf();
+  bytes << open_file(file).rdbuf();
   return std::move(bytes).str();
+}
+
+std::string file_start(const fs::path& file, std::size_t bytes) {
+  if (std::error_code missing; !fs::is_regular_file(file, missing)) return {};
+  std::string start(bytes, '\0');
+  start.resize(open_file(file).read(start.data(), static_cast<std::streamsize>(bytes)).gcount());
+  return start;
 }
 
 std::string sha256(std::string_view bytes) {

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,8 @@ class AtomicFile {
   ~AtomicFile();
 
   void write(std::string_view bytes);
+  /// After this, a full disk cannot fail commit().
+  void flush();
   void commit();
 
  private:
@@ -36,8 +39,12 @@ inline constexpr std::string_view kDraftExtension = ".draft";
 
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 
-/// Throws InputError if the file does not open.
+/// Both throw InputError if the file does not open.
+std::ifstream open_file(const std::filesystem::path& file);
 std::string read_file(const std::filesystem::path& file);
+
+/// Up to so many of a regular file's first bytes; empty for anything else.
+std::string file_start(const std::filesystem::path& file, std::size_t bytes);
 
 /// In lower-case hex.
 std::string sha256(std::string_view bytes);

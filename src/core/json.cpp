@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace netfray {
@@ -55,6 +56,17 @@ Cell as_cell(const Json& json) {
 }
 
 Json parsed(std::string_view text) { return Json::parse(text); }
+
+Json read_manifest(const std::filesystem::path& file,
+                   const std::function<void(const Json&)>& take) {
+  bool in_units = false;
+  return Json::parse(open_file(file), [&](int depth, Json::parse_event_t event, const Json& met) {
+    if (event == Json::parse_event_t::key && depth <= 2) in_units = met == "units";
+    if (!in_units || event != Json::parse_event_t::object_end || depth != 3) return true;
+    take(met);
+    return false;
+  });
+}
 
 std::string pretty(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

@@ -3,8 +3,11 @@
 #include <sys/resource.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <climits>
+#include <cmath>
 #include <fstream>
+#include <sstream>
+#include <vector>
 
 #include "core/text.hpp"
 #include "netfray/version.hpp"
@@ -13,8 +16,10 @@
 namespace netfray {
 namespace {
 
+namespace fs = std::filesystem;
+
 // What follows the label on the first line of a file that begins with it.
-std::string labelled(const std::filesystem::path& file, std::string_view label) {
+std::string labelled(const fs::path& file, std::string_view label) {
   std::ifstream in(file);
   for (std::string line; std::getline(in, line);) {
     if (line.starts_with(label)) return line.erase(0, line.find_first_not_of(" \t:", label.size()));
@@ -22,19 +27,30 @@ std::string labelled(const std::filesystem::path& file, std::string_view label) 
   return {};
 }
 
-// Containers and Slurm set their limits on this process's control group or on one above it.
+// Containers and Slurm set their limits on this process's control group or on one above it. Gives
+// the folders of them all, in the unified hierarchy and in the older one of this controller.
+std::vector<fs::path> control_groups(const fs::path& root, const std::string& controller) {
+  std::vector<fs::path> folders;
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const std::size_t first = line.find(':') + 1;
+    const std::size_t last = line.find(':', first);
+    const std::string controllers = line.substr(first, last - first);
+    if (!controllers.empty() &&
+        (',' + controllers + ',').find(',' + controller + ',') == std::string::npos)
+      continue;
+    fs::path group = root / "sys/fs/cgroup" / (controllers.empty() ? "" : controller);
+    for (const fs::path& part : fs::path('.' + line.substr(last + 1)))
+      folders.push_back(group /= part);
+  }
+  return folders;
+}
+
 std::uint64_t group_memory_limit() {
   double limit = 0x1p62;
-  const auto heed = [&](const std::filesystem::path& file) {
-    limit = std::min(limit, parse_number(labelled(file, "")).value_or(limit));
-  };
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const bool unified = line.starts_with("0::");
-    if (!unified && line.find(":memory:") == std::string::npos) continue;
-    std::filesystem::path group = unified ? "/sys/fs/cgroup" : "/sys/fs/cgroup/memory";
-    for (const auto& part : std::filesystem::path(line.replace(0, line.rfind(':') + 1, 1, '.')))
-      heed((group /= part) / (unified ? "memory.max" : "memory.limit_in_bytes"));
+  for (const fs::path& group : control_groups("/", "memory")) {
+    for (const char* file : {"memory.max", "memory.limit_in_bytes"})
+      limit = std::min(limit, parse_number(labelled(group / file, "")).value_or(limit));
   }
   return static_cast<std::uint64_t>(limit);
 }
@@ -42,6 +58,20 @@ std::uint64_t group_memory_limit() {
 }  // namespace
 
 std::string processor_name() { return labelled("/proc/cpuinfo", "model name"); }
+
+unsigned cpu_quota(const fs::path& root) {
+  double cores = UINT_MAX;
+  for (const fs::path& group : control_groups(root, "cpu")) {
+    // With no quota, the first word is "max" or -1.
+    std::istringstream words(labelled(group / "cpu.max", "") +
+                             labelled(group / "cpu.cfs_quota_us", "") + ' ' +
+                             labelled(group / "cpu.cfs_period_us", ""));
+    double quota = 0;
+    double period = 0;
+    if (words >> quota >> period && quota > 0) cores = std::min(cores, std::ceil(quota / period));
+  }
+  return static_cast<unsigned>(cores);
+}
 
 std::uint64_t free_host_memory(unsigned processes) {
   std::uint64_t bytes = group_memory_limit();

@@ -2,8 +2,13 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 
 namespace netfray {
+
+/// The cores' worth of time that this process's control groups allow, rounded up; the greatest
+/// number if they set no limit. `root` holds proc/ and sys/.
+unsigned cpu_quota(const std::filesystem::path& root = "/");
 
 /// The bytes that each of so many processes on this machine may take.
 std::uint64_t free_host_memory(unsigned processes);

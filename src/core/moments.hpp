@@ -19,6 +19,19 @@ struct Moments {
     squares += before * (*value - mean);
   }
 
+  void add(const Moments& more) {
+    if (more.count == 0) return;
+    if (more.count == 1) {
+      add(more.mean);
+      return;
+    }
+    const double gap = more.mean - mean;
+    const double share = static_cast<double>(more.count) / static_cast<double>(count + more.count);
+    squares += more.squares + gap * gap * share * static_cast<double>(count);
+    mean += gap * share;
+    count += more.count;
+  }
+
   double sd() const { return count < 2 ? 0 : std::sqrt(squares / static_cast<double>(count - 1)); }
 };
 

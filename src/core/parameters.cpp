@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <numeric>
 
@@ -16,19 +15,47 @@ namespace {
 
 // Past this, doubles skip whole numbers.
 constexpr double kLargestCount = 0x1p53;
+constexpr std::size_t kMostOffered = 3;
+constexpr std::size_t kMostListed = 12;
 
+// The letters to drop and to add.
 std::size_t edit_distance(std::string_view typed, std::string_view known) {
   std::vector<std::size_t> row(known.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const unsigned char letter : typed.substr(0, 64)) {
+  for (const char letter : typed) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t changed = diagonal + (std::tolower(letter) == known[j - 1] ? 0 : 2);
+      const std::size_t changed = diagonal + (letter == known[j - 1] ? 0 : 2);
       diagonal = row[j];
       row[j] = std::min({changed, row[j] + 1, row[j - 1] + 1});
     }
   }
   return row.back();
+}
+
+// Those that differ by a slip of the fingers, or else by a beginning or an end; the nearest first.
+List close_names(std::string_view name, std::span<const std::string_view> known) {
+  const auto bare = [](std::string_view word) {
+    return lowercase(word.substr(std::min(word.find_first_not_of('-'), word.size()), 64));
+  };
+  const std::string typed = bare(name);
+  std::multimap<std::size_t, std::string_view> slips;
+  std::multimap<std::size_t, std::string_view> parts;
+  for (const std::string_view word : known) {
+    const std::string other = bare(word);
+    const std::size_t distance = edit_distance(typed, other);
+    const std::size_t shorter = std::min(typed.size(), other.size());
+    const bool slip =
+        (distance <= 2 && shorter >= 2) || 4 * distance <= typed.size() + other.size();
+    const bool part =
+        shorter >= 3 && (other.find(typed) < other.size() || typed.starts_with(other));
+    if (slip || part) (slip ? slips : parts).emplace(distance, word);
+  }
+  List names;
+  for (const auto& [distance, word] : slips.empty() ? parts : slips) {
+    if (names.size() < kMostOffered) names.push_back(in_quotes(word));
+  }
+  return names;
 }
 
 std::string describe_number(const Parameter& parameter) {
@@ -202,12 +229,11 @@ Values only(std::span<const Parameter> parameters, const Values& values) {
 
 void refuse_unknown(std::string_view what, std::string_view name,
                     std::span<const std::string_view> known) {
-  const auto nearest = std::ranges::min_element(known, {}, [&](std::string_view word) {
-    return std::pair(name.size() < 3 || !word.starts_with(name), edit_distance(name, word));
-  });
-  if (nearest == known.end()) refuse("unknown {} {}", what, in_quotes(name));
-  refuse("unknown {} {}; did you mean \"{}\"? Known: {}", what, in_quotes(name), *nearest,
-         fmt::join(known, ", "));
+  const std::string unknown = fmt::format("unknown {} {}", what, in_quotes(name));
+  if (const List close = close_names(name, known); !close.empty())
+    refuse("{}; did you mean {}?", unknown, fmt::join(close, " or "));
+  if (known.empty() || known.size() > kMostListed) throw InputError(unknown);
+  refuse("{}; known: {}", unknown, fmt::join(known, ", "));
 }
 
 }  // namespace netfray

@@ -11,14 +11,18 @@
 #include <thread>
 #include <vector>
 
+#include "core/machine.hpp"
 #include "netfray/error.hpp"
 
 namespace netfray {
 
 unsigned available_threads() {
+  static const unsigned quota = cpu_quota();
   cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-  return std::max(1U, std::thread::hardware_concurrency());
+  const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                             ? CPU_COUNT(&allowed)
+                             : std::thread::hardware_concurrency();
+  return std::clamp(cores, 1U, quota);
 }
 
 struct Workers::Budget {

@@ -117,6 +117,14 @@ std::vector<Values> read_entries(const std::string& section, const Json& json) {
   return entries;
 }
 
+// The config of a results folder's manifest, if the file is one.
+std::optional<std::string> saved_config(const std::filesystem::path& file) try {
+  if (file.filename() != "manifest.json") return {};
+  return read_manifest(file, [](const Json&) {}).at("config").dump();
+} catch (const Json::exception&) {
+  return {};
+}
+
 }  // namespace
 
 Config parse_config(std::string_view text, std::string origin) {
@@ -148,10 +156,11 @@ Config parse_config(std::string_view text, std::string origin) {
 }
 
 Config read_config(const std::filesystem::path& file) {
+  const std::optional<std::string> saved = saved_config(file);
   std::error_code unknown;
   const auto size = std::filesystem::file_size(file, unknown);
-  if (!unknown) at_place(file.string(), [&] { check_size(size); });
-  Config config = parse_config(read_file(file), file.string());
+  if (!saved && !unknown) at_place(file.string(), [&] { check_size(size); });
+  Config config = parse_config(saved ? *saved : read_file(file), file.string());
   config.folder = file.parent_path();
   return config;
 }

@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/refuse.hpp"
 #include "experiment/identity.hpp"
+#include "experiment/paths.hpp"
 #include "netfray/experiment.hpp"
 #include "results/checkpoints.hpp"
 
@@ -17,17 +18,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kOwnNames[] = {"manifest.json", "report.html", "figures", "orders",
-                                          "networks"};
-
-bool is_own(const std::string& name) {
+List own_names() {
+  List names{"manifest.json", "report.html", "figures", "orders", "networks"};
   for (const AnalysisKind& kind : analysis_kinds()) {
-    for (const TableSchema& table : kind.tables) {
-      if (name == table.name + ".csv" || name == table.name + "_summary.csv") return true;
-    }
+    for (const TableSchema& table : kind.tables)
+      names.insert(names.end(), {table.name + ".csv", table.name + "_summary.csv"});
   }
-  return std::ranges::count(kOwnNames, name) > 0;
+  return names;
 }
+
+bool is_own(const std::string& name) { return std::ranges::count(own_names(), name) > 0; }
 
 void check_same(const fs::path& folder, const Json& saved, const Plan& plan) {
   const Json format = saved.is_object() ? saved.value("format", Json()) : Json();
@@ -65,7 +65,7 @@ void remove_drafts(const fs::path& folder) {
       continue;
     for (const fs::path& file : fs::recursive_directory_iterator(entry)) note(file);
   }
-  for (const fs::path& draft : drafts) fs::remove(draft);
+  for (const fs::path& draft : drafts) fs::remove_all(draft);
 }
 
 // Release 0.1.0 had no such column. Nothing followed directions, and only some metrics lengths.
@@ -80,17 +80,60 @@ void add_missing_paths(ResultRows& rows) {
 }
 
 fs::path unit_file(const fs::path& folder, const Unit& unit) {
-  return folder / "units" / (unit.id + ".unit");
+  return folder / "units" / (unit.id() + ".unit");
+}
+
+std::optional<Record> read_unit(const fs::path& folder, const Unit& unit) {
+  const std::optional<std::string> bytes = read_sealed(unit_file(folder, unit));
+  if (!bytes) return {};
+  Record record = decode(*bytes);
+  std::ranges::for_each(record.output.tables, add_missing_paths);
+  return record;
+}
+
+fs::path claim_file(const fs::path& folder) { return folder / "units" / "experiment.json"; }
+
+// The places that a run writes in, which links may have put elsewhere.
+std::vector<fs::path> own_places(const fs::path& folder) {
+  std::vector<fs::path> places;
+  for (const std::string& name : own_names()) places.push_back(real_place(folder / name));
+  return places;
+}
+
+void check_inputs_are_safe(const fs::path& folder, const Plan& plan) {
+  const std::vector<fs::path> places = own_places(folder);
+  for (const auto& [file, hash] : plan.inputs()) {
+    const fs::path input = real_place(file == "-" ? "/dev/stdin" : file);
+    if (std::ranges::any_of(places, [&](const fs::path& own) { return lies_in(own, input); })) {
+      refuse(
+          "the input {} lies where the results go, and could be overwritten; move it, or choose "
+          "another --out",
+          file);
+    }
+  }
 }
 
 }  // namespace
 
+bool is_among_results(const fs::path& folder, const fs::path& file) {
+  const fs::path place = real_place(file);
+  return place == real_place(folder) || lies_in(real_place(folder / "units"), place) ||
+         std::ranges::any_of(own_places(folder),
+                             [&](const fs::path& own) { return lies_in(own, place); });
+}
+
+bool is_results_folder(const fs::path& folder) {
+  std::error_code unknown;
+  return fs::exists(claim_file(folder), unknown);
+}
+
 Claim::Claim(const fs::path& folder, const Plan& plan) {
-  const fs::path claim = folder / "units" / "experiment.json";
+  const fs::path claim = claim_file(folder);
   std::error_code error;
   if (fs::exists(folder, error) && !fs::is_directory(folder))
     refuse("{} is a file, but --out must name a folder", folder.string());
   if (!error && !fs::exists(claim, error)) check_nothing_in_the_way(folder);
+  check_inputs_are_safe(folder, plan);
   fs::create_directories(claim.parent_path(), error);
   if (!error) lock_.reset(std::fopen((folder / "units" / "lock").c_str(), "ae"));
   if (!lock_) {
@@ -108,24 +151,28 @@ Claim::Claim(const fs::path& folder, const Plan& plan) {
   if (fs::exists(claim)) {
     check_same(folder, Json::parse(read_file(claim), nullptr, false), plan);
     remove_drafts(folder);
-    return;
-  }
-  for (const Unit& unit : plan.units) {  // with no claim, nothing says whose they were
-    fs::remove(unit_file(folder, unit));
-    fs::remove_all(checkpoint_folder(folder, unit));
+  } else {
+    for (const Unit& unit : plan.units) {  // with no claim, nothing says whose they were
+      fs::remove(unit_file(folder, unit));
+      fs::remove_all(checkpoint_folder(folder, unit));
+    }
   }
   write_file(claim, pretty(experiment_identity(plan)));
 }
 
 std::optional<Record> load_unit(const fs::path& folder, const Unit& unit) {
-  const std::optional<std::string> bytes = read_sealed(unit_file(folder, unit));
-  if (!bytes) return {};
-  Record record = decode(*bytes);
-  for (const auto& [name, hash] : record.output.files) {
+  std::optional<Record> record = read_unit(folder, unit);
+  if (!record) return {};
+  for (const auto& [name, hash] : record->output.files) {
     if (!fs::exists(folder / name) || file_sha256(folder / name) != hash) return {};
   }
-  std::ranges::for_each(record.output.tables, add_missing_paths);
   return record;
+}
+
+Record load_unit_again(const fs::path& folder, const Unit& unit) {
+  if (std::optional<Record> record = read_unit(folder, unit)) return *std::move(record);
+  throw std::runtime_error(unit_file(folder, unit).string() +
+                           " was lost during the run; the same command makes it again");
 }
 
 std::optional<fs::path> set_results_aside(const fs::path& folder) {
@@ -162,7 +209,7 @@ void save_unit(const fs::path& folder, const Unit& unit, Record& record) {
 fs::path checkpoint_folder(const fs::path& folder, const Unit& unit) {
   const List& revisions = unit.task->revisions;
   return folder / "units" /
-         fmt::format("{}.pieces-{}{}", unit.id, version(),
+         fmt::format("{}.pieces-{}{}", unit.id(), version(),
                      revisions.empty() ? "" : "-" + sha256(packed(revisions)).substr(0, 8));
 }
 

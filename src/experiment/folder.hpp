@@ -19,7 +19,17 @@ class Claim {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock_{nullptr, std::fclose};
 };
 
+/// Whether a run in this folder could write at that place. Links are followed.
+bool is_among_results(const std::filesystem::path& folder, const std::filesystem::path& file);
+
+/// Whether a run has been there.
+bool is_results_folder(const std::filesystem::path& folder);
+
+/// Empty if the unit, or one of its files, is missing or damaged.
 std::optional<Record> load_unit(const std::filesystem::path& folder, const Unit& unit);
+
+/// Of a unit that this run has loaded or saved. Throws if it has gone since.
+Record load_unit_again(const std::filesystem::path& folder, const Unit& unit);
 
 /// Before units are done again with another meaning: moves the folder's finished results, if it has
 /// any, to a new folder inside it, which opens as they did. Gives that folder.

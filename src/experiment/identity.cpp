@@ -6,7 +6,8 @@
 #include <algorithm>
 
 #include "core/files.hpp"
-#include "netfray/experiment.hpp"
+#include "core/refuse.hpp"
+#include "experiment/paths.hpp"
 #include "netfray/io.hpp"
 
 namespace netfray {
@@ -31,6 +32,14 @@ Json defaults_of(const Plan& plan) {
   for (const Analysis& analysis : plan.analyses)
     json["analyses"].push_back(as_json(defaults(analysis.kind->parameters)));
   return json;
+}
+
+// A cohort's networks go by the ends of their paths, of which a stored name may have more.
+bool is_shortened(const Json& stored, const Json& name) {
+  if (!stored.is_string() || !name.is_string()) return false;
+  const std::filesystem::path before = stored.get<std::string>();
+  return before.has_parent_path() &&
+         before.filename() == std::filesystem::path(name.get<std::string>()).filename();
 }
 
 }  // namespace
@@ -72,10 +81,32 @@ std::optional<std::string> first_difference(const Json& stored, const Plan& plan
   const Json usual = defaults_of(plan);
   for (const Json& change : Json::diff(stored, experiment_identity(plan))) {
     const Json::json_pointer place(change.at("path").get<std::string>());
-    if (change.at("op") != "add" || !usual.contains(place) || usual.at(place) != change.at("value"))
-      return place.to_string();
+    const Json value = change.value("value", Json());
+    const bool idle = change.at("op") == "add" && usual.contains(place) && usual.at(place) == value;
+    const bool renamed = change.at("op") == "replace" && !place.empty() && place.back() == "name" &&
+                         is_shortened(stored.at(place), value);
+    if (!idle && !renamed) return place.to_string();
   }
   return {};
+}
+
+void check_ranks_agree(const Plan& plan, const RunOptions& options) {
+  const Team& team = options.team;
+  if (team.size == 1) return;
+  Json own = experiment_identity(plan);
+  own.update({{"version", version()},
+              {"save_every", plan.settings.real("save_every")},
+              {"out", options.out ? real_place(*options.out).string() : ""}});
+  const std::string text = pretty(own);
+  const List hashes = team.gather(sha256(text));
+  const auto odd = std::ranges::adjacent_find(hashes, std::not_equal_to());
+  if (odd == hashes.end()) return;
+  const auto other = static_cast<unsigned>(odd - hashes.begin() + 1);
+  const List texts = team.gather(team.rank == 0 || team.rank == other ? text : "");
+  refuse(
+      "ranks 0 and {} were given different experiments: their configs or input files differ, first "
+      "at {}. Every rank needs the same command and the same files",
+      other, Json::diff(parsed(texts[0]), parsed(texts[other])).front().at("path").dump());
 }
 
 }  // namespace netfray

@@ -7,6 +7,7 @@
 
 #include "core/json.hpp"
 #include "experiment/plan.hpp"
+#include "netfray/experiment.hpp"
 
 namespace netfray {
 
@@ -22,5 +23,8 @@ Json experiment_identity(const Plan& plan);
 
 /// Where the plan first departs from a stored identity, as a JSON pointer.
 std::optional<std::string> first_difference(const Json& stored, const Plan& plan);
+
+/// Every rank calls this, and throws InputError unless all have the same plan, inputs and folder.
+void check_ranks_agree(const Plan& plan, const RunOptions& options);
 
 }  // namespace netfray

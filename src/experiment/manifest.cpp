@@ -1,6 +1,9 @@
-#include "core/json.hpp"
+#include "experiment/manifest.hpp"
+
+#include <utility>
+
 #include "core/machine.hpp"
-#include "experiment/outcome.hpp"
+#include "experiment/paths.hpp"
 
 namespace netfray {
 namespace {
@@ -39,64 +42,52 @@ Json conventions() {
            "lower bound."}};
 }
 
-Json list_json(const std::vector<Values>& entries) {
+using ShowPath = std::function<std::string(const std::string&)>;
+
+Json list_json(const std::vector<Values>& entries, const ShowPath& shown) {
   Json list = Json::array();
-  for (const Values& entry : entries) list.push_back(as_json(entry));
+  for (const Values& entry : entries) list.push_back(as_json(with_paths(entry, shown)));
   return list;
 }
 
-Json config_json(const Plan& plan) {
+Json config_json(const Plan& plan, const ShowPath& shown) {
   Json config = as_json(plan.settings);
   config["seed"] = plan.seed;
-  config["networks"] = list_json(plan.networks);
+  config["networks"] = list_json(plan.networks, shown);
   for (const Analysis& analysis : plan.analyses)
-    config["analyses"].push_back(as_json(analysis.values));
-  config["figures"] = list_json(plan.figures);
-  config["published"] = list_json(plan.published);
+    config["analyses"].push_back(as_json(with_paths(analysis.values, shown)));
+  config["figures"] = list_json(plan.figures, shown);
+  config["published"] = list_json(plan.published, shown);
   return config;
 }
 
-Json source_json(const Source& source) {
+Json source_json(const Source& source, const ShowPath& shown) {
   Json json{{"name", source.name}};
   if (source.model != nullptr) {
     json["model"] = source.model->name;
   } else {
     json.update(
-        {{"file", source.file.string()}, {"read", as_json(source.facts)}, {"notes", source.notes}});
+        {{"file", shown(source.file)}, {"read", as_json(source.facts)}, {"notes", source.notes}});
   }
-  json.update({{"parameters", as_json(source.values)},
+  json.update({{"parameters", as_json(with_paths(source.values, shown))},
                {"swept", as_json(source.swept, source.swept.rows[0])},
                {"realizations", source.realizations}});
   json.update(as_json(source.transform_values));
   return json;
 }
 
-// By file.
-Json input_hashes(const Plan& plan) {
-  std::map<std::string, std::string> hashes;
-  const auto add = [&](std::span<const Parameter> parameters, const Values& values,
-                       const Values& hashed) {
-    for (const Parameter& parameter : parameters) {
-      if (parameter.kind == Kind::path && values.contains(parameter.key))
-        hashes[values.text(parameter.key)] = hashed.text(parameter.key);
-    }
-  };
-  for (const Source& source : plan.sources) {
-    if (source.model != nullptr) add(source.model->parameters, source.values, source.hashed);
-    if (!source.file.empty()) hashes[source.file] = source.hashed.text("file");
-  }
-  for (const Analysis& analysis : plan.analyses)
-    add(analysis.kind->parameters, analysis.values, analysis.hashed);
+Json inputs_json(const Plan& plan, const ShowPath& shown) {
   Json list = Json::array();
-  for (const auto& [file, hash] : hashes) list.push_back({{"file", file}, {"sha256", hash}});
+  for (const auto& [file, hash] : plan.inputs())
+    list.push_back({{"file", shown(file)}, {"sha256", hash}});
   return list;
 }
 
 // Whoever reads a table can tell its columns apart without knowing its analysis.
-Json schema_json(const AnalysisKind& kind, const TableSchema& schema, const Table& table) {
+Json schema_json(const AnalysisKind& kind, const TableSchema& schema, const List& columns) {
   Json json{{"analysis", kind.name}, {"keys", Json::array()}, {"values", Json::array()}};
   bool whose = true;  // the columns up to "realization" say whose a row is
-  for (const std::string& column : table.columns) {
+  for (const std::string& column : columns) {
     const bool is_key =
         whose || column == "analysis" || std::ranges::count(schema.keys, column) > 0;
     json[is_key ? "keys" : "values"].push_back(column);
@@ -109,7 +100,7 @@ Json schema_json(const AnalysisKind& kind, const TableSchema& schema, const Tabl
 
 std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend& backend,
                      double draw_seconds, double seconds) {
-  Json log{{"id", unit.id},
+  Json log{{"id", unit.id()},
            {"network", unit.source},
            {"realization", unit.realization + 1},
            {"task", unit.task->name},
@@ -119,16 +110,20 @@ std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend
            {"draw_seconds", draw_seconds},
            {"seconds", seconds},
            {"peak_memory", peak_memory()}};
-  if (network.hidden()) log["drawn"] = as_json(network.facts());
+  if (network.hidden()) log["drawn"] = as_json(with_base_names(network.facts()));
   return pretty(log);
 }
 
-std::string make_manifest(const Plan& plan, std::span<const Record> records, const Results& results,
-                          const Resources& resources, const Team& team, double seconds) {
+Json make_manifest(const Plan& plan, const Tabulator& tables, const Resources& resources,
+                   const Team& team, double seconds,
+                   const std::optional<std::filesystem::path>& folder) {
+  const ShowPath shown = [&](const std::string& file) {
+    return folder ? seen_from(*folder, file) : file;
+  };
   Json manifest{{"format", kResultsFormat},
                 {"version", version()},
-                {"config", config_json(plan)},
-                {"inputs", input_hashes(plan)},
+                {"config", config_json(plan, shown)},
+                {"inputs", inputs_json(plan, shown)},
                 {"conventions", conventions()},
                 {"hardware",
                  {{"backend", resources.backend.gpu ? "gpu" : "cpu"},
@@ -138,20 +133,32 @@ std::string make_manifest(const Plan& plan, std::span<const Record> records, con
                   {"vectors", cpu_vector_name()},
                   {"ranks", team.size}}},
                 {"timings", {{"seconds", seconds}, {"units", Json::array()}}}};
-  for (const Source& source : plan.sources) manifest["networks"].push_back(source_json(source));
-  for (const auto& [name, table] : results.tables) manifest["tables"].push_back(name + ".csv");
+  for (const Source& source : plan.sources)
+    manifest["networks"].push_back(source_json(source, shown));
+  for (const std::string& name : tables.names()) manifest["tables"].push_back(name + ".csv");
   for (const AnalysisKind& kind : analysis_kinds()) {
     for (const TableSchema& schema : kind.tables) {
-      if (const auto found = results.tables.find(schema.name); found != results.tables.end())
+      if (const auto found = tables.columns().find(schema.name); found != tables.columns().end())
         manifest["schema"][schema.name] = schema_json(kind, schema, found->second);
     }
   }
-  for (const Record& record : records) {
-    Json log = parsed(record.log);
-    if (!record.output.notes.empty()) log["notes"] = record.output.notes;
-    manifest["timings"]["units"].push_back(std::move(log));
-  }
-  return pretty(manifest);
+  return manifest;
+}
+
+ManifestWriter::ManifestWriter(const Json& manifest, std::function<void(std::string_view)> write)
+    : write_(std::move(write)) {
+  constexpr std::string_view kOpening = "\n    \"units\": [";  // no string holds a bare line end
+  const std::string text = pretty(manifest);
+  const std::size_t cut = text.find(kOpening) + kOpening.size();
+  write_(text.substr(0, cut));
+  ending_ = "\n    " + text.substr(cut);
+}
+
+void ManifestWriter::add(const Record& record) {
+  Json log = parsed(record.log);
+  if (!record.output.notes.empty()) log["notes"] = record.output.notes;
+  write_(std::exchange(first_, false) ? "\n      " : ",\n      ");
+  write_(log.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace netfray

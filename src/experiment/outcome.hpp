@@ -1,25 +1,35 @@
 #pragma once
 
-// From the records of units to a run's tables and manifest.
+#include <memory>
 
-#include <span>
-#include <string>
-
-#include "experiment/plan.hpp"
-#include "experiment/resources.hpp"
-#include "netfray/experiment.hpp"
-#include "results/output.hpp"
+#include "experiment/manifest.hpp"
 
 namespace netfray {
 
-/// Record::log. The units of one realization share its `draw_seconds`.
-std::string unit_log(const Unit& unit, const HeldNetwork& network, const Backend& backend,
-                     double draw_seconds, double seconds);
+/// A run's plan and records, and the tables and manifest that come of them.
+class Outcome : public std::enable_shared_from_this<Outcome> {
+ public:
+  Outcome(Plan planned, const std::optional<std::filesystem::path>& folder, bool in_memory)
+      : plan(std::move(planned)), records(plan, folder, in_memory), folder_(folder) {}
 
-std::string make_manifest(const Plan& plan, std::span<const Record> records, const Results& results,
-                          const Resources& resources, const Team& team, double seconds);
+  /// When every unit has its record: makes the summaries, and writes all to the folder, if any.
+  void conclude(const Resources& resources, const Team& team, double seconds);
 
-/// The tidy tables, and a NAME_summary of each that has one. Takes a record for each unit.
-decltype(Results::tables) gather_tables(const Plan& plan, std::span<const Record> records);
+  /// Either of these comes after that.
+  Results whole() const;
+  StreamedResults streamed() const;
+
+  const Plan plan;
+  Records records;
+
+ private:
+  void for_each_record(const std::function<void(const Unit&, const Record&)>& take) const;
+  void summarize_and_save(const Json& manifest);
+
+  std::optional<std::filesystem::path> folder_;
+  std::unique_ptr<Tabulator> tables_;
+  Tables summaries_;
+  Json manifest_;
+};
 
 }  // namespace netfray

@@ -9,6 +9,7 @@
 
 #include "core/refuse.hpp"
 #include "core/text.hpp"
+#include "experiment/paths.hpp"
 
 namespace netfray {
 namespace {
@@ -70,9 +71,9 @@ class Planner {
              fmt::join(names_of(analysis_kinds()), ", "));
     }
     const AnalysisKind& kind = find_named("kind of analysis", as_word(*name), analysis_kinds());
-    const Values values =
-        anchored(kind.parameters, resolve(kind.parameters, given), config_.folder);
-    plan_.analyses.push_back({&kind, values, by_content(kind.parameters, values)});
+    const Values values = anchored(resolve(kind.parameters, given), config_.folder);
+    plan_.analyses.push_back(
+        {&kind, values, by_content(kind.parameters, values), "", plan_.analyses.size() + 1});
   }
 
   void label_analyses() {
@@ -121,25 +122,26 @@ class Planner {
 
   // The units of the first realization.
   std::vector<Unit> first_units(const Source& source, const Values& entry) {
-    const std::size_t index = plan_.sources.size();
     std::vector<Unit> units;
+    const auto add = [&](const Analysis* analysis, Task task) {
+      std::ranges::copy(source.revisions, std::back_inserter(task.revisions));
+      units.push_back({plan_.sources.size(), 0, analysis, std::make_shared<Task>(std::move(task))});
+    };
     for (std::size_t a = 0; a < plan_.analyses.size(); ++a) {
       const Analysis& analysis = plan_.analyses[a];
       if (!applies(analysis, source, entry)) continue;
       for (Task& task : at_place(place("analyses", a), [&] {
              return analysis.kind->tasks(analysis.values, source.preview);
            })) {
-        std::string id = fmt::format("a{}-{}", a + 1, task.name);
         if (source.preview.outline.directed) task.revisions.emplace_back("directions");
-        units.push_back(
-            {index, 0, &analysis, std::make_shared<Task>(std::move(task)), std::move(id)});
+        add(&analysis, std::move(task));
       }
     }
     const Outline& outline = source.preview.outline;
     if (pictures_left_ > 0 && outline.nodes <= kMostNodesPictured &&
         outline.edges <= kMostEdgesPictured) {
       --pictures_left_;
-      units.push_back({index, 0, nullptr, std::make_shared<Task>(picture_task()), "picture"});
+      add(nullptr, picture_task());
     }
     return units;
   }
@@ -147,11 +149,7 @@ class Planner {
   void add_source(Source source, const Values& entry) {
     std::vector<Unit> units = first_units(source, entry);
     for (std::uint32_t realization = 0; realization < source.realizations; ++realization) {
-      for (const Unit& first : units) {
-        Unit& unit = plan_.units.emplace_back(first);
-        unit.realization = realization;
-        unit.id = fmt::format("n{}-r{}-{}", unit.source + 1, realization + 1, first.id);
-      }
+      for (const Unit& first : units) plan_.units.emplace_back(first).realization = realization;
       if (plan_.units.size() > kMostUnits) {
         refuse("networks x realizations x analyses is past the limit of {}; split the experiment",
                kMostUnits);
@@ -224,6 +222,25 @@ std::span<const Parameter> setting_parameters() {
                {.min = 0, .above_min = true}, 30),
       flag_key("report", "draw the figures and write report.html", true)};
   return parameters;
+}
+
+std::string Unit::id() const {
+  return fmt::format("n{}-r{}-{}{}", source + 1, realization + 1,
+                     analysis != nullptr ? fmt::format("a{}-", analysis->number) : "", task->name);
+}
+
+std::map<std::string, std::string> Plan::inputs() const {
+  std::map<std::string, std::string> hashes;
+  const auto add = [&](const Values& values, const Values& hashed) {
+    for (const auto& [key, file] : only(path_parameters(), values))
+      hashes[values.text(key)] = hashed.text(key);
+  };
+  for (const Source& source : sources) {
+    add(source.values, source.hashed);
+    if (!source.file.empty()) hashes[source.file] = source.hashed.text("file");
+  }
+  for (const Analysis& analysis : analyses) add(analysis.values, analysis.hashed);
+  return hashes;
 }
 
 Plan make_plan(const Config& config, bool with_pictures) {

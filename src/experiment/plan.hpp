@@ -12,8 +12,9 @@ namespace netfray {
 struct Analysis {
   const AnalysisKind* kind = nullptr;
   Values values{};
-  Values hashed{};      ///< the values, by_content()
-  std::string label{};  ///< empty if it is the only one of its kind
+  Values hashed{};         ///< the values, by_content()
+  std::string label{};     ///< empty if it is the only one of its kind
+  std::size_t number = 0;  ///< from 1
 };
 
 /// What is saved, skipped on resuming, and given to a rank: one task for one realization.
@@ -22,7 +23,9 @@ struct Unit {
   std::uint32_t realization = 0;
   const Analysis* analysis = nullptr;  ///< null for a picture
   std::shared_ptr<const Task> task{};
-  std::string id{};  ///< safe in a file's name
+
+  /// Safe in a file's name.
+  std::string id() const;
 };
 
 /// A config that has been checked, with its files read.
@@ -39,6 +42,9 @@ struct Plan {
   Seed seed_of(std::size_t source, std::uint32_t realization) const {
     return {seed, sources[source].identity, realization};
   }
+
+  /// The files that it reads, each with the hash of its bytes.
+  std::map<std::string, std::string> inputs() const;
 };
 
 /// Throws InputError. A config with no analyses gives a plan with no units.

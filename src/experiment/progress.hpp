@@ -26,11 +26,13 @@ class Progress {
       seconds += cost.seconds / resources.speed(cost);
       by_advice[cost.advice] += cost.seconds;
     }
-    for (const Draw& draw : by_draw(plan_, pending)) {
-      const ModelPlan model = plan_.sources[plan_.units[draw[0]].source].draw_plan({});
-      Cost cost{model.cpu_seconds};
-      cost.by_work[Work::sampling] = model.sampling_seconds;
-      seconds += cost.seconds / resources.speed(cost);
+    for (const auto& round : in_rounds(plan_, pending)) {
+      for (const Draw& draw : by_draw(plan_, round)) {
+        const ModelPlan model = plan_.sources[plan_.units[draw[0]].source].draw_plan({});
+        Cost cost{model.cpu_seconds};
+        cost.by_work[Work::sampling] = model.sampling_seconds;
+        seconds += cost.seconds / resources.speed(cost);
+      }
     }
     advice_ =
         std::ranges::max_element(by_advice, {}, &decltype(by_advice)::value_type::second)->first;

@@ -147,8 +147,8 @@ Workers workers_for(const Config& config, const Team& team) {
   if (settings.contains("threads"))
     return Workers(static_cast<unsigned>(settings.count("threads")));
   if (team.local_size == 1) return Workers();
-  return Workers(
-      std::min(available_threads(), std::thread::hardware_concurrency() / team.local_size));
+  const unsigned shared = std::min(std::thread::hardware_concurrency(), cpu_quota());
+  return Workers(std::min(available_threads(), shared / team.local_size));
 }
 
 }  // namespace netfray

@@ -8,11 +8,12 @@
 #include <utility>
 
 #include "backend/batching.hpp"
-#include "core/files.hpp"
 #include "core/machine.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
 #include "experiment/folder.hpp"
+#include "experiment/identity.hpp"
+#include "experiment/manifest.hpp"
 #include "experiment/outcome.hpp"
 #include "experiment/progress.hpp"
 #include "experiment/schedule.hpp"
@@ -44,15 +45,15 @@ struct HeldFile {
 
 class Run {
  public:
-  Run(const Plan& plan, Resources& resources, const RunOptions& options)
+  Run(const Plan& plan, Resources& resources, const RunOptions& options, Records& records)
       : plan_(plan),
         resources_(resources),
         options_(options),
         team_(options.team),
-        records_(plan.units.size()) {}
+        records_(records) {}
 
-  // On rank 0, a record for each unit.
-  std::vector<Record> finish() && {
+  // Rank 0 then has a record of each unit.
+  void finish() {
     const std::vector<std::size_t> pending = resume();
     progress_.estimate(pending, resources_);
     const RankUnits shares = share_out(plan_, pending, team_);
@@ -64,9 +65,9 @@ class Run {
     }
     options_.progress(0);
     with_fallback(resources_, options_, [&] { run_jointly(unfinished(shares.joint)); });
-    with_fallback(resources_, options_, [&] { run_alone(unfinished(shares.own)); });
+    for (const std::vector<std::size_t>& round : in_rounds(plan_, shares.own))
+      with_fallback(resources_, options_, [&] { run_alone(unfinished(round)); });
     send_to_leader(shares.own);
-    return std::move(records_);
   }
 
  private:
@@ -74,11 +75,11 @@ class Run {
   std::vector<std::size_t> resume() {
     std::vector<std::size_t> pending;
     std::size_t outdated = 0;
-    for (std::size_t u = 0; team_.rank == 0 && u < records_.size(); ++u) {
+    for (std::size_t u = 0; team_.rank == 0 && u < plan_.units.size(); ++u) {
       std::optional<Record> saved =
           options_.out ? load_unit(*options_.out, plan_.units[u]) : std::nullopt;
       if (saved && saved->revisions == plan_.units[u].task->revisions) {
-        records_[u] = *std::move(saved);
+        records_.keep(u, *std::move(saved), true);
       } else {
         outdated += saved ? 1 : 0;
         pending.push_back(u);
@@ -91,15 +92,15 @@ class Run {
           outdated, kept ? "; the earlier results are now in " + kept->string() : ""));
     }
     pending = unpacked<std::vector<std::size_t>>(team_.gather(packed(pending)).front());
-    if (pending.size() < records_.size()) {
+    if (pending.size() < plan_.units.size()) {
       progress_.tell(fmt::format("resuming: {} of {} units were already done",
-                                 records_.size() - pending.size(), records_.size()));
+                                 plan_.units.size() - pending.size(), plan_.units.size()));
     }
     return pending;
   }
 
   std::vector<Draw> unfinished(std::vector<std::size_t> units) const {
-    std::erase_if(units, [&](std::size_t u) { return !records_[u].log.empty(); });
+    std::erase_if(units, [&](std::size_t u) { return records_.has(u); });
     return by_draw(plan_, units);
   }
 
@@ -175,7 +176,7 @@ class Run {
     const Stopwatch working;
     Record record{
         unit.task->run({drawn.network, plan_.seed_of(unit.source, unit.realization), backend,
-                        checkpoints, unit.id, [&](double done) { progress_.credit(u, done); }})};
+                        checkpoints, unit.id(), [&](double done) { progress_.credit(u, done); }})};
     record.log = unit_log(unit, drawn.network, backend, drawn.seconds,
                           working.seconds() - seconds_for_others(backend));
     record.revisions = unit.task->revisions;
@@ -184,8 +185,8 @@ class Run {
     team.gather({});  // no rank may still need the checkpoints that saving deletes
     if (options_.out && team.rank == 0) save_unit(*options_.out, unit, record);
     progress_.credit(u, 1);
+    records_.keep(u, std::move(record), options_.out.has_value());
     const std::scoped_lock lock(mutex_);
-    records_[u] = std::move(record);
     if (--files_[unit.source].units_left == 0) files_.erase(unit.source);
   }
 
@@ -204,14 +205,19 @@ class Run {
 
   void send_to_leader(const std::vector<std::size_t>& own) {
     for (std::size_t i = 0;; ++i) {
-      const bool sends = team_.rank != 0 && i < own.size();
-      const List sent = team_.gather(sends ? packed(own[i]) + encode(records_[own[i]]) : "");
+      std::string next;
+      if (team_.rank != 0 && i < own.size())
+        records_.read(own[i],
+                      [&](const Record& record) { next = packed(own[i]) + encode(record); });
+      const List sent = team_.gather(std::move(next));
       if (std::ranges::all_of(sent, &std::string::empty)) return;
       for (const std::string_view message : sent) {
         if (team_.rank != 0 || message.empty()) continue;
         const auto u = unpacked<std::size_t>(message);
-        records_[u] = decode(message.substr(sizeof u));
-        tell_of(plan_.sources[plan_.units[u].source], records_[u].output.notes);
+        Record record = decode(message.substr(sizeof u));
+        tell_of(plan_.sources[plan_.units[u].source], record.output.notes);
+        // A shared file system may be slow to show this rank what another has saved.
+        records_.keep(u, std::move(record), false);
       }
     }
   }
@@ -224,7 +230,7 @@ class Run {
   Resources& resources_;
   const RunOptions& options_;
   const Team& team_;
-  std::vector<Record> records_;
+  Records& records_;
   Progress progress_{plan_, options_};
 
   std::mutex mutex_;
@@ -241,38 +247,44 @@ Resources start(const Config& config, const Plan& plan, const RunOptions& option
   return resources;
 }
 
-}  // namespace
-
-Results run_experiment(const Config& config, const RunOptions& options) {
+// On rank 0, or else null.
+std::shared_ptr<const Outcome> carry_out(const Config& config, const RunOptions& options,
+                                         bool in_memory) {
   const Stopwatch whole_run;
   for (const NetworkEntry& entry : config.networks) {
     if (options.team.size > 1 && entry.values.is("file", "-"))
       throw InputError("standard input reaches only one rank; name a file that all can read");
   }
-  const Plan plan = make_plan(config, options.out.has_value());
+  const auto outcome =
+      std::make_shared<Outcome>(make_plan(config, options.out.has_value()), options.out, in_memory);
+  const Plan& plan = outcome->plan;
   at_place(config.origin, [&] {
     if (plan.analyses.empty())
       throw InputError(R"("analyses" lists none; add one, such as {"kind": "measure"})");
   });
+  check_ranks_agree(plan, options);
   tell_of_reading(plan, options);
   Resources resources = start(config, plan, options);
   const bool leads = options.team.rank == 0;
   std::optional<Claim> claim;
   if (options.out && leads) claim.emplace(*options.out, plan);
 
-  std::vector<Record> records = Run(plan, resources, options).finish();
-  if (!leads) return {};
-  Results results{gather_tables(plan, records)};
-  results.manifest =
-      make_manifest(plan, records, results, resources, options.team, whole_run.seconds());
-  if (!options.out) {
-    for (Record& record : records) results.files.merge(record.output.files);
-    return results;
-  }
-  for (const auto& [name, table] : results.tables)
-    write_file(*options.out / (name + ".csv"), to_csv(table));
-  write_file(*options.out / "manifest.json", results.manifest);
-  return results;
+  Run(plan, resources, options, outcome->records).finish();
+  if (!leads) return nullptr;
+  outcome->conclude(resources, options.team, whole_run.seconds());
+  return outcome;
+}
+
+}  // namespace
+
+Results run_experiment(const Config& config, const RunOptions& options) {
+  const std::shared_ptr<const Outcome> outcome = carry_out(config, options, !options.out);
+  return outcome ? outcome->whole() : Results();
+}
+
+StreamedResults stream_experiment(const Config& config, const RunOptions& options) {
+  const std::shared_ptr<const Outcome> outcome = carry_out(config, options, false);
+  return outcome ? outcome->streamed() : StreamedResults();
 }
 
 Network generate(const Config& config, const RunOptions& options) {

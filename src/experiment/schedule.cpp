@@ -84,6 +84,18 @@ RankUnits share_out(const Plan& plan, std::span<const std::size_t> units, const 
   return shares;
 }
 
+std::vector<std::vector<std::size_t>> in_rounds(const Plan& plan,
+                                                std::span<const std::size_t> units) {
+  constexpr std::size_t kRealizations = 1024;
+  std::vector<std::vector<std::size_t>> rounds;
+  for (const std::size_t u : units) {
+    const std::size_t round = plan.units[u].realization / kRealizations;
+    rounds.resize(std::max(rounds.size(), round + 1));
+    rounds[round].push_back(u);
+  }
+  return rounds;
+}
+
 std::vector<Draw> by_draw(const Plan& plan, std::span<const std::size_t> units) {
   std::vector<Draw> draws;
   const Unit* last = nullptr;

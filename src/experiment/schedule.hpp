@@ -17,6 +17,11 @@ struct RankUnits {
 /// A unit that is more than one rank's fair share is joint. The rest are dealt out, longest first.
 RankUnits share_out(const Plan& plan, std::span<const std::size_t> units, const Team& team);
 
+/// Cuts ascending units into rounds of about a thousand realizations, so that the schedule of one
+/// takes little memory however many there are.
+std::vector<std::vector<std::size_t>> in_rounds(const Plan& plan,
+                                                std::span<const std::size_t> units);
+
 /// Units that share one drawn network.
 using Draw = std::vector<std::size_t>;
 

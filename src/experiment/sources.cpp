@@ -10,6 +10,9 @@
 #include "core/refuse.hpp"
 #include "core/text.hpp"
 #include "experiment/identity.hpp"
+#include "experiment/paths.hpp"
+#include "io/patterns.hpp"
+#include "models/s1/coordinates.hpp"
 #include "netfray/io.hpp"
 #include "netfray/metrics.hpp"
 
@@ -75,7 +78,7 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
   Values resolved;
   std::set<Table::Row> seen;
   for (const Values& point : sweep_points(swept, given)) {
-    resolved = anchored(keys, resolve(keys, point), folder);
+    resolved = anchored(resolve(keys, point), folder);
     Source source = source_from(resolved, std::string(model.name), realizations);
     source.model = &model;
     source.values = model.complete(only(model.parameters, resolved));
@@ -89,7 +92,11 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
     const ModelPlan plan = model.plan(source.values, {});
     source.hashed = by_content(model.parameters, source.values);
     source.hashed["model"] = std::string(model.name);
-    source.identity = model_identity(model, source.hashed);
+    Values drawn_from = source.hashed;
+    if (source.values.contains("coordinates"))
+      drawn_from["coordinates"] = s1::hash_of_values(source.values.text("coordinates"));
+    if (drawn_from != source.hashed) source.revisions = {"seeded by the coordinates' values"};
+    source.identity = model_identity(model, drawn_from);
     const bool hidden = source.values.contains("sampler") && source.transforms.empty();
     const bool sphere = source.values.contains("dimension") && source.values.real("dimension") > 1;
     source.preview = {.outline = {plan.nodes, plan.edges, false, hidden && !sphere},
@@ -118,18 +125,28 @@ Source with_network(Source source, std::shared_ptr<const Network> network) {
   return source;
 }
 
+// Enough of a match's path to tell it from the others, and nothing of where the project lies.
+fs::path cohort_label(const fs::path& file, const fs::path& pattern, bool in_project) {
+  const std::ptrdiff_t varying = io::varying_parts(pattern);
+  const std::ptrdiff_t kept =
+      varying > 1 && in_project
+          ? std::max(varying,
+                     std::ranges::count_if(pattern, [](auto& part) { return part != ".."; }))
+          : varying;
+  fs::path label;
+  for (auto part = std::prev(file.end(), kept); part != file.end(); ++part) label /= *part;
+  return label;
+}
+
 Values expand_files(const Values& given, const fs::path& folder, std::uint32_t realizations,
                     const std::function<void(Source)>& take) {
-  const std::vector<Parameter> keys = file_keys();
-  const Values values = resolve(keys, given);
-  const std::string& pattern = values.text("file");
+  const Values values = resolve(file_keys(), given);
+  const fs::path pattern = expanded(values.text("file"));
   const bool cohort = is_pattern(folder, pattern);
-  const bool in_one_folder =
-      fs::path(pattern).parent_path().string().find_first_of("*?[") == std::string::npos;
+  const bool in_project = pattern.is_relative() && pattern == values.text("file");
 
   for (const fs::path& file : named_files(folder, pattern)) {
-    const fs::path label =
-        cohort && !in_one_folder ? file.lexically_proximate(folder) : file.filename();
+    const fs::path label = cohort ? cohort_label(file, pattern, in_project) : file.filename();
     Source source = source_from(values, pattern == "-" ? "stdin" : label.string(), realizations);
     if (cohort && values.contains("name")) source.name += ": " + label.string();
     source.file = file;
@@ -137,7 +154,7 @@ Values expand_files(const Values& given, const fs::path& folder, std::uint32_t r
     auto network = std::make_shared<const Network>(read_network(file, source.values));
     take(with_network(std::move(source), std::move(network)));
   }
-  return anchored(keys, values, folder);
+  return anchored(values, cohort ? io::as_pattern(fs::current_path() / folder) : folder);
 }
 
 Network read_again(const Source& source) {
@@ -230,16 +247,6 @@ ModelPlan Source::draw_plan(const Backend& backend) const {
   }
   for (const Transform* transform : transforms) transform->plan(outline, plan);
   return plan;
-}
-
-Values anchored(std::span<const Parameter> parameters, Values values, const fs::path& folder) {
-  for (const Parameter& parameter : parameters) {
-    if (parameter.kind == Kind::path && values.contains(parameter.key) &&
-        !values.is(parameter.key, "-"))
-      values[std::string(parameter.key)] =
-          fs::absolute(folder / values.text(parameter.key)).string();
-  }
-  return values;
 }
 
 Values by_content(std::span<const Parameter> parameters, Values values) {

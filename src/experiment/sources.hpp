@@ -25,6 +25,7 @@ struct Source {
   Preview preview{};           ///< its network may be dropped, to be read again when needed
   Values facts{};              ///< of the file
   List notes{};
+  List revisions{};  ///< how its draws differ from those of release 0.1.0; see Task::revisions
 
   bool random() const { return model != nullptr || !transforms.empty(); }
 
@@ -47,10 +48,6 @@ bool can_sweep(const Parameter& parameter);
 /// the entry with its defaults. Throws InputError.
 Values expand(const NetworkEntry& entry, const std::filesystem::path& folder,
               std::uint32_t realizations, const std::function<void(Source)>& take);
-
-/// Puts the folder in front of each file's name.
-Values anchored(std::span<const Parameter> parameters, Values values,
-                const std::filesystem::path& folder);
 
 /// Puts a hash of its bytes in place of each file's name. Throws InputError if one does not open.
 Values by_content(std::span<const Parameter> parameters, Values values);

@@ -1,3 +1,5 @@
+#include "io/patterns.hpp"
+
 #include <glob.h>
 
 #include <algorithm>
@@ -11,6 +13,21 @@ namespace netfray {
 
 namespace fs = std::filesystem;
 
+fs::path io::as_pattern(const fs::path& path) {
+  std::string literal;
+  for (const char letter : path.string()) {
+    if (has("*?[\\", {&letter, 1})) literal += '\\';
+    literal += letter;
+  }
+  return literal;
+}
+
+std::ptrdiff_t io::varying_parts(const fs::path& pattern) {
+  const auto is_wild = [](const fs::path& part) { return glob_pattern_p(part.c_str(), 1) != 0; };
+  return std::max<std::ptrdiff_t>(
+      std::distance(std::ranges::find_if(pattern, is_wild), pattern.end()), 1);
+}
+
 bool is_pattern(const fs::path& folder, const std::string& name) {
   std::error_code unreadable;
   return name.find_first_of("*?[") != std::string::npos && !fs::exists(folder / name, unreadable);
@@ -18,13 +35,8 @@ bool is_pattern(const fs::path& folder, const std::string& name) {
 
 std::vector<fs::path> named_files(const fs::path& folder, const std::string& pattern) {
   if (!is_pattern(folder, pattern)) return {pattern == "-" ? fs::path(pattern) : folder / pattern};
-  std::string literal_folder;
-  for (const char letter : folder.string()) {
-    if (io::has("*?[\\", {&letter, 1})) literal_folder += '\\';
-    literal_folder += letter;
-  }
   glob_t found{};
-  glob((fs::path(literal_folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &found);
+  glob((io::as_pattern(folder) / pattern).c_str(), GLOB_NOSORT, nullptr, &found);
   std::vector<fs::path> files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   globfree(&found);
   std::erase_if(files, [](const fs::path& file) { return fs::is_directory(file); });
@@ -37,7 +49,8 @@ void check_output(const fs::path& file, const List& inputs) {
   std::error_code missing;
   for (const std::string& input : inputs) {
     for (const fs::path& named : named_files({}, input)) {
-      if (fs::equivalent(file, named, missing))
+      if (fs::is_regular_file(file, missing) &&
+          fs::equivalent(file, named == "-" ? "/dev/stdin" : named, missing))
         refuse("{} is also the input; write to another file", file.string());
     }
   }

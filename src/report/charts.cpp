@@ -123,7 +123,7 @@ class Chart {
 
   std::vector<RowView> selected(const std::string& table, bool as_plotted = true) const {
     std::vector<RowView> rows = as_plotted && saved_.plotted.contains(table)
-                                    ? rows_of(saved_.plotted.at(table))
+                                    ? saved_.plotted.at(table).views()
                                     : saved_.rows(table);
     std::erase_if(rows, [&](const RowView& row) {
       const SavedNetwork& network = saved_.networks[row.network()];
@@ -171,10 +171,10 @@ class Chart {
     for (const RowView& row : rows) {
       if (!row.real(column)) continue;
       Step& step = steps[!swept_.empty() ? x_of(row) : row.real(step_column)];
-      step.x.add(x_of(row));
-      step.y.add(row.real(column));
-      step.low.add(row.real(low));
-      step.high.add(row.real(high));
+      step.x.add(swept_.empty() ? row.moments(plot_.x) : Moments{row.count(), *x_of(row)});
+      step.y.add(row.moments(column));
+      step.low.add(row.moments(low));
+      step.high.add(row.moments(high));
     }
     std::size_t most = 0;
     for (const auto& [key, step] : steps) most = std::max(most, step.y.count);

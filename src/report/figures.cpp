@@ -83,9 +83,10 @@ Figure costs(const Saved& saved) {
   if (figure.panels.empty()) return {};
   std::map<double, double> least;
   for (const RowView& row : saved.rows("timings")) {
-    if (!saved.networks[row.network()].sweeps("nodes")) continue;
+    const SavedNetwork& network = saved.networks[row.network()];
+    if (!network.sweeps("nodes")) continue;
     double& bytes = least.try_emplace(*row.real("nodes"), INFINITY).first->second;
-    bytes = std::min(bytes, *row.real("peak_memory"));
+    bytes = std::min(bytes, network.peak_memory);
   }
   Curve memory{.label = "the whole process", .style = Style{.symbol = 10}};
   for (const auto& [nodes, bytes] : least) memory.points.push_back({nodes, bytes / 1e6});

@@ -11,11 +11,9 @@
 #include "core/files.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
-#include "netfray/metrics.hpp"
-#include "netfray/models.hpp"
-#include "netfray/orders.hpp"
 #include "netfray/report.hpp"
 #include "report/charts.hpp"
+#include "report/citations.hpp"
 #include "report/findings.hpp"
 #include "report/wording.hpp"
 
@@ -59,29 +57,6 @@ Data table(const Finding& finding) {
   return data;
 }
 
-Data citations(const Saved& saved) {
-  Data data(Data::type::list);
-  std::set<std::string_view> cited;
-  const auto cite = [&](const Citation& citation) {
-    if (!citation.source.empty() && cited.insert(citation.method).second)
-      data.push_back(object({{"term", citation.method}, {"text", citation.source}}));
-  };
-  for (const auto& [name, table] : saved.tables) {
-    if (name != "timings") cite(find_table(name).second.citation);
-    for (const Metric& metric : metrics()) {
-      if (table.find(metric.name)) cite(metric.citation);
-    }
-  }
-  for (const Values& analysis : saved.config.analyses) {
-    for (const std::string& name : analysis.contains("by") ? analysis.list("by") : List())
-      cite(find_strategy(name).citation);
-  }
-  for (const SavedNetwork& network : saved.networks) {
-    if (!network.model.empty()) std::ranges::for_each(find_model(network.model).citations, cite);
-  }
-  return data;
-}
-
 std::string base64(const std::string& bytes) {
   std::string text(bytes.size() / 3 * 4 + 5, '\0');
   text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
@@ -110,7 +85,8 @@ void name_figures(std::vector<Figure>& figures, const std::vector<Finding>& find
 }
 
 std::string page(const Saved& saved, const std::vector<Finding>& findings,
-                 const std::vector<Figure>& figures, const List& warnings) {
+                 const std::vector<Figure>& figures, const fs::path& drawings,
+                 const List& warnings) {
   const Values& settings = saved.config.settings;
   Data data =
       object({{"name", settings.contains("name") ? settings.text("name") : "netfray report"},
@@ -124,19 +100,50 @@ std::string page(const Saved& saved, const std::vector<Finding>& findings,
   data.set("setup", list(what_was_run(saved), table));
   data.set("findings", list(findings, table));
   data.set("has_figures", !figures.empty());
-  data.set("figures", list(figures, [&](const Figure& figure) {
-             return figure_data(figure, saved.folder / "figures");
-           }));
+  data.set("figures",
+           list(figures, [&](const Figure& figure) { return figure_data(figure, drawings); }));
   data.set("conventions", list(saved.conventions, [](const auto& entry) {
              return object({{"term", in_words(entry.first)}, {"text", entry.second}});
            }));
-  data.set("citations", citations(saved));
+  data.set("citations", list(citations_of(saved), [](const Citation& citation) {
+             return object({{"term", citation.method}, {"text", citation.source}});
+           }));
   Finding inputs{.title = "Input files", .header = {"file", "SHA-256"}};
   for (const auto& [file, hash] : saved.inputs)
     inputs.rows.push_back({fs::path(file).filename().string(), hash});
   if (!inputs.rows.empty()) data.set("inputs", table(cut_short(inputs)));
   return kainjow::mustache::mustache(std::string(kPageTemplate)).render(data);
 }
+
+// Holds new figures until all are whole, so that a failure leaves the old ones.
+class Drafts {
+ public:
+  explicit Drafts(const fs::path& figures)
+      : folder(figures / fmt::format("new{}", kDraftExtension)) {
+    std::error_code error;
+    fs::remove_all(folder, error);
+    fs::create_directories(folder, error);
+    if (!error) return;
+    const std::string message = "cannot write in " + figures.string();
+    if (error == std::errc::no_space_on_device) throw std::system_error(error, message);
+    refuse("{}: {}", message, error.message());
+  }
+  Drafts(const Drafts&) = delete;
+  Drafts& operator=(const Drafts&) = delete;
+  ~Drafts() {
+    std::error_code ignored;
+    fs::remove_all(folder, ignored);
+  }
+
+  void replace_old() const {
+    const fs::path figures = folder.parent_path();
+    remove_figures(figures);
+    for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder), {}))
+      fs::rename(file, figures / file.filename());
+  }
+
+  const fs::path folder;
+};
 
 }  // namespace
 }  // namespace report
@@ -161,27 +168,31 @@ std::filesystem::path write_report(const std::filesystem::path& folder,
   name_figures(figures, findings);
 
   const fs::path place = folder / "figures";
-  if (std::error_code error; !fs::create_directory(place, error) && error)
-    refuse("cannot write in {}: {}", place.string(), error.message());
+  const Drafts drafts(place);
   const auto is_drawing = [](const fs::path& file) { return file.extension() == ".svg"; };
   if (std::ranges::any_of(fs::directory_iterator(place), is_drawing) && !has_gnuplot()) {
     options.notify(fmt::format("the last report is kept as it is, since {}", kInstallGnuplot));
     return folder / "report.html";
   }
-  remove_figures(place);
   for (const Finding& finding : findings) {
-    if (!finding.file.empty()) write_file(place / (finding.file + ".csv"), to_csv(finding.data));
+    if (!finding.file.empty())
+      write_file(drafts.folder / (finding.file + ".csv"), to_csv(finding.data));
   }
   std::atomic<bool> drawn = true;
   options.workers.for_each(figures.size(), [&](std::size_t f) {
-    if (!draw(figures[f], place)) drawn = false;
+    if (!draw(figures[f], drafts.folder)) drawn = false;
   });
   if (!drawn) {
     figures.clear();
     warnings.push_back(fmt::format("{}, then run netfray report on this folder", kInstallGnuplot));
   }
   for (const std::string& warning : warnings) options.notify(warning);
-  write_file(folder / "report.html", page(saved, findings, figures, warnings));
+  // The page is whole on disk before any old figure goes.
+  AtomicFile out(folder / "report.html");
+  out.write(page(saved, findings, figures, drafts.folder, warnings));
+  out.flush();
+  drafts.replace_old();
+  out.commit();
   return folder / "report.html";
 }
 

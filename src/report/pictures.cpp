@@ -10,6 +10,7 @@
 
 #include "netfray/error.hpp"
 #include "report/charts.hpp"
+#include "report/csv.hpp"
 
 namespace netfray::report {
 namespace {

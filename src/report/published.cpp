@@ -14,15 +14,18 @@ namespace {
 constexpr double kClose = 0.03;  // of the published value, beyond its uncertainty and our spread
 
 // The maximum-likelihood estimate of Clauset, Shalizi and Newman (2009), in each realization.
-Moments tail_exponents(const std::vector<RowView>& degrees, double least) {
+Moments tail_exponents(const Saved& saved, const std::function<bool(const RowView&)>& is_other,
+                       double least) {
   std::map<std::optional<double>, std::pair<double, double>> tails;
-  for (const RowView& row : degrees) {
-    const double degree = row.real("degree").value_or(0);
-    if (degree < least) continue;
-    auto& [nodes, logarithms] = tails[row.real("realization")];
-    nodes += row.real("count").value_or(0);
-    logarithms += row.real("count").value_or(0) * std::log(degree / (least - 0.5));
-  }
+  saved.for_each_realization("degrees", [&](const Table& degrees) {
+    for (const RowView& row : rows_of(degrees)) {
+      const double degree = row.real("degree").value_or(0);
+      if (degree < least || is_other(row)) continue;
+      auto& [nodes, logarithms] = tails[row.real("realization")];
+      nodes += row.real("count").value_or(0);
+      logarithms += row.real("count").value_or(0) * std::log(degree / (least - 0.5));
+    }
+  });
   Moments exponents;
   for (const auto& [realization, tail] : tails) exponents.add(1 + tail.first / tail.second);
   return exponents;
@@ -36,7 +39,7 @@ Moments our_value(const Saved& saved, const Values& entry) {
                       : entry.contains("threshold") ? "renormalize"
                                                     : "measure";
   std::vector<RowView> rows = saved.rows(table);
-  std::erase_if(rows, [&](const RowView& row) {
+  const auto is_other = [&](const RowView& row) {
     const auto other = [&](const char* key) {
       return entry.contains(key) && !row.text(key).empty() &&
              row.text(key) != show(entry.at(key)) &&
@@ -44,7 +47,8 @@ Moments our_value(const Saved& saved, const Values& entry) {
     };
     return !saved.networks[row.network()].is_called(entry.text("network")) || other("analysis") ||
            other("strategy") || other("fraction") || other("threshold");
-  });
+  };
+  std::erase_if(rows, is_other);
   std::set<List> sorts;
   for (const RowView& row : rows) {
     const SavedNetwork& network = saved.networks[row.network()];
@@ -52,7 +56,7 @@ Moments our_value(const Saved& saved, const Values& entry) {
         {network.swept.empty() ? "" : network.label(), row.text("analysis"), row.text("fraction")});
   }
   if (sorts.size() != 1) return {};
-  return metric == "tail_exponent" ? tail_exponents(rows, entry.real("k_min"))
+  return metric == "tail_exponent" ? tail_exponents(saved, is_other, entry.real("k_min"))
                                    : moments(rows, metric);
 }
 

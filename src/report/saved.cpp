@@ -1,18 +1,18 @@
 #include "report/saved.hpp"
 
-#include <csv.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
 #include <set>
 
-#include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
+#include "experiment/paths.hpp"
 #include "netfray/experiment.hpp"
 #include "netfray/report.hpp"
+#include "report/csv.hpp"
 #include "report/wording.hpp"
 #include "transforms/catalogue.hpp"
 
@@ -20,31 +20,6 @@ namespace netfray::report {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct CsvReader {
-  List texts;  // the columns where a name such as 007 must stay as it is
-  Table table{};
-  Table::Row row{};
-
-  static void on_field(void* bytes, std::size_t size, void* reader) {
-    auto& [texts, table, row] = *static_cast<CsvReader*>(reader);
-    const std::string_view text(static_cast<const char*>(bytes), size);
-    const bool is_name = row.size() >= table.columns.size() ||
-                         std::ranges::count(texts, table.columns[row.size()]) > 0;
-    const std::optional<double> real = is_name ? std::nullopt : parse_number(text);
-    row.push_back(real ? Cell(*real) : text.empty() ? Cell() : Cell(std::string(unguarded(text))));
-  }
-
-  static void on_row(int /*terminator*/, void* reader) {
-    auto& [texts, table, row] = *static_cast<CsvReader*>(reader);
-    if (table.columns.empty()) {
-      std::ranges::transform(row, std::back_inserter(table.columns), to_text);
-    } else {
-      table.rows.push_back(row);
-    }
-    row.clear();
-  }
-};
 
 Values values_of(const Json& object) {
   Values values;
@@ -61,12 +36,14 @@ SavedNetwork network_of(const Json& json, const std::set<std::string>& entry_nam
   SavedNetwork network{.name = json.at("name"),
                        .model = json.value("model", ""),
                        .file = json.value("file", ""),
-                       .parameters = values_of(json.at("parameters")),
+                       .parameters = with_base_names(values_of(json.at("parameters"))),
                        .notes = json.value("notes", List()),
                        .realizations = json.at("realizations")};
   for (const Transform* transform : transforms_in(values_of(json)))
     extend(network.transformed, transform->label);
   for (const auto& [column, value] : json.at("swept").items()) {
+    const Cell cell = as_cell(value);
+    network.swept_cells[column] = to_text(number(cell) ? Cell(*number(cell)) : cell);
     const std::string key = column.starts_with("model_") ? column.substr(6) : column;
     if (network.parameters.contains(key)) network.swept.push_back(key);
   }
@@ -78,62 +55,119 @@ SavedNetwork network_of(const Json& json, const std::set<std::string>& entry_nam
   return network;
 }
 
-// Puts each row's network in place of its name. The manifest is UTF-8 even where a name is not, so
-// two of its names may be equal; they are then taken in order.
-void index_networks(Table& table, const Json& networks) {
-  std::set<std::string> swept;
-  for (const Json& network : networks) {
-    for (const auto& [column, value] : network.at("swept").items()) swept.insert(column);
-  }
-  std::map<List, std::deque<std::int64_t>> unmet;
-  for (std::size_t n = 0; n < networks.size(); ++n) {
-    List key{networks[n].at("name").get<std::string>()};
-    for (const std::string& column : swept) {
-      const Cell cell = as_cell(networks[n].at("swept").value(column, Json()));
-      key.push_back(to_text(number(cell) ? Cell(*number(cell)) : cell));
+// Finds each row's network. The manifest is UTF-8 even where a name is not, so two of its names may
+// be equal; they are then taken in order.
+class NetworkIndex {
+ public:
+  explicit NetworkIndex(const std::vector<SavedNetwork>& networks) {
+    for (const SavedNetwork& network : networks) {
+      for (const auto& [column, text] : network.swept_cells) swept_.insert(column);
     }
-    unmet[key].push_back(static_cast<std::int64_t>(n));
+    for (std::size_t n = 0; n < networks.size(); ++n) {
+      const auto& cells = networks[n].swept_cells;
+      List key{networks[n].name};
+      for (const std::string& column : swept_)
+        key.push_back(cells.contains(column) ? cells.at(column) : "");
+      unmet_[key].push_back(static_cast<std::int64_t>(n));
+    }
   }
-  std::map<List, std::int64_t> met;
-  for (Table::Row& cells : table.rows) {
-    List key{to_text(cells.front())};
-    for (const std::string& column : swept) key.push_back(RowView{&table, &cells}.text(column));
-    const auto [place, is_new] = met.try_emplace(key);
+
+  std::int64_t of(const RowView& row) {
+    List key{to_text(row.cells->front())};
+    for (const std::string& column : swept_) key.push_back(row.text(column));
+    const auto [place, is_new] = met_.try_emplace(key);
     if (is_new) {
       key.front() = parsed(pretty(key.front()));
-      std::deque<std::int64_t>& candidates = unmet[key];
+      std::deque<std::int64_t>& candidates = unmet_[key];
       if (candidates.empty())
         refuse("a table has the network {}, but the manifest does not", in_quotes(key.front()));
       place->second = candidates.front();
       candidates.pop_front();
     }
-    cells.front() = place->second;
+    return place->second;
+  }
+
+ private:
+  std::set<std::string> swept_;
+  std::map<List, std::deque<std::int64_t>> unmet_;
+  std::map<List, std::int64_t> met_;
+};
+
+// Sums the logs of each realization's units, which come together.
+struct UnitLogs {
+  Table draw{{"network", "realization", "nodes", "edges", "seconds", "peak_memory"}};
+  FoldedTable timings{};
+  std::map<std::size_t, List> notes{};
+  std::map<std::size_t, double> least_peaks{};
+
+  void add(const Json& unit) {
+    const std::size_t network = unit.at("network");
+    for (const std::string& note : unit.value("notes", List())) {
+      if (std::ranges::count(notes[network], note) == 0) notes[network].push_back(note);
+    }
+    const auto real = [&](const char* key) { return unit.at(key).get<double>(); };
+    const Table::Row next{whole(network), real("realization"),  real("nodes"),
+                          real("edges"),  real("draw_seconds"), 0.0};
+    if (!draw.rows.empty() && !std::equal(next.begin(), next.begin() + 2, draw.rows[0].begin()))
+      close_draw();
+    if (draw.rows.empty()) draw.rows = {next};
+    std::get<double>(draw.rows[0][4]) += real("seconds");
+    draw.rows[0][5] = std::max(std::get<double>(draw.rows[0][5]), real("peak_memory"));
+  }
+
+  void close_draw() {
+    for (const RowView& row : rows_of(draw)) {
+      timings.add(row, {"realization"});
+      double& least = least_peaks.try_emplace(row.network(), INFINITY).first->second;
+      least = std::min(least, *row.real("peak_memory"));
+    }
+    draw.rows.clear();
+  }
+};
+
+// Folds rows by what tells the points of their figure apart, or else by the table's keys.
+void fold(const Saved& saved, const TableSchema& schema, const Table& part, bool drawn,
+          FoldedTable& into) {
+  std::map<std::string, List> by_analysis;
+  for (const RowView& row : rows_of(part)) {
+    const auto [keys, is_new] = by_analysis.try_emplace(row.text("analysis"), schema.keys);
+    if (is_new && drawn && schema.plot != nullptr) {
+      const Plot plot = schema.plot(saved.analysis(find_table(schema.name).first.name, row));
+      keys->second = {plot.step, plot.levels};
+    }
+    if (is_new && (schema.keys.empty() || schema.headline))
+      keys->second.emplace_back("realization");
+    into.add(row, keys->second);
   }
 }
 
-Table timings(const Json& units, std::vector<SavedNetwork>& networks) {
-  Table table{{"network", "realization", "nodes", "edges", "seconds", "peak_memory"}};
-  std::map<std::pair<std::size_t, std::int64_t>, Table::Row> draws;
-  for (const Json& unit : units) {
-    const std::size_t network = unit.at("network");
-    List& notes = networks.at(network).notes;
-    for (const std::string& note : unit.value("notes", List())) {
-      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+// Bins reach as far as a table's greatest x, so each realization is plotted beside that row.
+void add_plotted(Saved& saved, const TableSchema& schema) {
+  FoldedTable& plotted = saved.plotted[schema.name];
+  const std::vector<RowView> rows = saved.rows(schema.name);
+  if (rows.empty()) return;
+  const std::string x = schema.plot != nullptr ? schema.plot({}).x : "";
+  Table::Row farthest =
+      *std::ranges::max(rows, {}, [&](const RowView& row) { return row.real(x); }).cells;
+  const Cell nobody = farthest.front() = std::int64_t{-1};
+  saved.for_each_realization(schema.name, [&](Table& part) {
+    part.rows.push_back(farthest);
+    Table shown = schema.as_plotted(part);
+    std::erase_if(shown.rows, [&](const Table::Row& row) { return row.front() == nobody; });
+    fold(saved, schema, shown, true, plotted);
+  });
+}
+
+void add_table(Saved& saved, const TableSchema& schema) {
+  FoldedTable& table = saved.tables[schema.name];
+  saved.for_each_realization(schema.name, [&](Table& part) {
+    if (schema.summarized || schema.plot != nullptr) {
+      fold(saved, schema, part, schema.as_plotted == nullptr, table);
+    } else if (rows_of(part).front().real("realization") == 1) {  // of a ranking, no more is shown
+      table.append(part);
     }
-    Table::Row& row = draws[{network, unit.at("realization")}];
-    if (row.empty()) {
-      row = {static_cast<std::int64_t>(network),
-             as_cell(unit.at("realization")),
-             as_cell(unit.at("nodes")),
-             as_cell(unit.at("edges")),
-             unit.at("draw_seconds").get<double>(),
-             0.0};
-    }
-    row[4] = *number(row[4]) + unit.at("seconds").get<double>();
-    row[5] = std::max(*number(row[5]), unit.at("peak_memory").get<double>());
-  }
-  for (auto& [draw, row] : draws) table.rows.push_back(std::move(row));
-  return table;
+  });
+  if (schema.as_plotted != nullptr) add_plotted(saved, schema);
 }
 
 Config config_of(const Json& json) {
@@ -143,13 +177,16 @@ Config config_of(const Json& json) {
   for (Values& values : config.published) values = resolve(published_parameters(), values);
   for (std::size_t a = 0; a < config.analyses.size(); ++a) {
     const std::string kind = json.at("analyses")[a].at("kind");
-    config.analyses[a] = resolve(analysis_parameters(kind), config.analyses[a]);
+    config.analyses[a] = with_base_names(resolve(analysis_parameters(kind), config.analyses[a]));
   }
   return config;
 }
 
 Saved read_folder(const fs::path& folder) {
-  const Json manifest = parsed(read_file(folder / "manifest.json"));
+  UnitLogs logs;
+  const Json manifest =
+      read_manifest(folder / "manifest.json", [&](const Json& unit) { logs.add(unit); });
+  logs.close_draw();
   if (manifest.at("format").get<double>() > kResultsFormat) {
     refuse("written by a later netfray, in format {}; upgrade to open it",
            manifest.at("format").dump());
@@ -177,14 +214,14 @@ Saved read_folder(const fs::path& folder) {
   const List files = manifest.value("tables", List());
   for (const AnalysisKind& kind : analysis_kinds()) {
     for (const TableSchema& schema : kind.tables) {
-      const std::string file = schema.name + ".csv";
-      if (!schema.in_report || std::ranges::count(files, file) == 0) continue;
-      Table& table = saved.tables[schema.name] = read_table(folder / file, schema.texts);
-      index_networks(table, manifest.at("networks"));
-      if (schema.as_plotted != nullptr) saved.plotted[schema.name] = schema.as_plotted(table);
+      if (schema.in_report && std::ranges::count(files, schema.name + ".csv") > 0)
+        add_table(saved, schema);
     }
   }
-  saved.tables["timings"] = timings(manifest.at("timings").at("units"), saved.networks);
+  for (const auto& [n, bytes] : logs.least_peaks) saved.networks.at(n).peak_memory = bytes;
+  for (const auto& [n, notes] : logs.notes)
+    std::ranges::copy(notes, std::back_inserter(saved.networks.at(n).notes));
+  saved.tables["timings"] = std::move(logs.timings);
   return saved;
 }
 
@@ -202,7 +239,28 @@ std::string SavedNetwork::label(std::string_view but_for) const {
 }
 
 std::vector<RowView> Saved::rows(const std::string& table) const {
-  return tables.contains(table) ? rows_of(tables.at(table)) : std::vector<RowView>();
+  return tables.contains(table) ? tables.at(table).views() : std::vector<RowView>();
+}
+
+void Saved::for_each_realization(const std::string& table,
+                                 const std::function<void(Table&)>& take) const {
+  NetworkIndex index(networks);
+  Table part;
+  const auto whose = [&](const Table::Row& cells) {
+    return std::pair(cells.front(), RowView{&part, &cells}.real("realization"));
+  };
+  read_rows(folder / (table + ".csv"), find_table(table).second.texts, [&](Table& block) {
+    part.columns = block.columns;
+    for (Table::Row& cells : block.rows) {
+      cells.front() = index.of({&block, &cells});
+      if (!part.rows.empty() && whose(part.rows.back()) != whose(cells)) {
+        take(part);
+        part.rows.clear();
+      }
+      part.rows.push_back(std::move(cells));
+    }
+  });
+  if (!part.rows.empty()) take(part);
 }
 
 std::string Saved::label_of(const Values& analysis) const {
@@ -237,24 +295,6 @@ Saved read_saved(const fs::path& folder) {
   } catch (const std::out_of_range&) {
     throw InputError(folder.string() + ": manifest.json is damaged; run the experiment again");
   }
-}
-
-Table read_table(const fs::path& file, List texts) {
-  texts.insert(texts.end(), {"network", "analysis"});
-  const std::string bytes = read_file(file);
-  CsvReader reader{std::move(texts)};
-  csv_parser parser{};
-  csv_init(&parser, 0);
-  csv_parse(&parser, bytes.data(), bytes.size(), CsvReader::on_field, CsvReader::on_row, &reader);
-  csv_fini(&parser, CsvReader::on_field, CsvReader::on_row, &reader);
-  csv_free(&parser);
-  for (std::size_t r = 0; r < reader.table.rows.size(); ++r) {
-    if (reader.table.rows[r].size() != reader.table.columns.size()) {
-      refuse("row {} of {} does not match its header; run the experiment again", r + 1,
-             file.filename().string());
-    }
-  }
-  return std::move(reader.table);
 }
 
 std::string show(const Value& value) {

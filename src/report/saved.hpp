@@ -3,12 +3,11 @@
 // A results folder, read back. docs/results.md describes the files.
 
 #include <filesystem>
+#include <functional>
 #include <map>
-#include <span>
 
-#include "core/moments.hpp"
 #include "netfray/config.hpp"
-#include "results/output.hpp"
+#include "report/folding.hpp"
 
 namespace netfray::report {
 
@@ -23,6 +22,8 @@ struct SavedNetwork {
   List notes{};
   std::string transformed{};  ///< "randomized"
   std::int64_t realizations = 1;
+  std::map<std::string, std::string> swept_cells{};  ///< by column, as the tables have them
+  double peak_memory = 0;  ///< the process's, when the first of its realizations was done
 
   bool sweeps(std::string_view key) const;
   bool is_called(const std::string& text) const { return text == name || text == cohort; }
@@ -45,10 +46,15 @@ struct Saved {
 
   /// In each, the first column is an index into `networks`. Beside the saved ones, "timings" has
   /// the nodes, edges, seconds and peak_memory of each realization.
-  std::map<std::string, Table> tables{};
-  std::map<std::string, Table> plotted{};  ///< those that are drawn in another form
+  std::map<std::string, FoldedTable> tables{};
+  std::map<std::string, FoldedTable> plotted{};  ///< those that are drawn in another form
 
   std::vector<RowView> rows(const std::string& table) const;
+
+  /// Reads a saved table again, unfolded, and gives `take` one realization of one network at a
+  /// time.
+  void for_each_realization(const std::string& table,
+                            const std::function<void(Table&)>& take) const;
 
   /// What the column "analysis" calls one of the config's, where there are several of its kind.
   std::string label_of(const Values& analysis) const;
@@ -60,16 +66,7 @@ struct Saved {
 /// Throws InputError.
 Saved read_saved(const std::filesystem::path& folder);
 
-/// One of netfray's own CSV files. Throws InputError.
-Table read_table(const std::filesystem::path& file, List texts = {});
-
 /// A number as people write it, or a list's items with commas.
 std::string show(const Value& value);
-
-inline Moments moments(std::span<const RowView> rows, std::string_view column) {
-  Moments all;
-  for (const RowView& row : rows) all.add(row.real(column));
-  return all;
-}
 
 }  // namespace netfray::report

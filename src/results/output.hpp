@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/moments.hpp"
 #include "netfray/analyses.hpp"
 #include "netfray/table.hpp"
 
@@ -61,21 +62,32 @@ struct Record {
 std::string encode(const Record& record);
 Record decode(std::string_view bytes);
 
-/// One row for each value of `keys`; the schema's other keys may vary, and give their mean. A
-/// number x gives x_mean, x_sd and x_count over the rows where it is defined; text gives its
-/// commonest value.
-Table summarize(const Table& table, const TableSchema& schema, const List& keys);
+/// What the means in a row lack, where it stands for the rows of several realizations.
+struct Spread {
+  std::size_t rows = 1;
+  std::vector<double> squares{};  ///< of each column's deviations; empty for one row
+};
 
 /// A row of a saved table, whose first cell numbers its network.
 struct RowView {
   const Table* table;
   const Table::Row* cells;
+  const Spread* spread = nullptr;
+
+  /// The rows that it stands for.
+  std::size_t count() const { return spread == nullptr ? 1 : spread->rows; }
 
   std::size_t network() const { return std::get<std::int64_t>(cells->front()); }
 
   std::optional<double> real(std::string_view column) const {
     const std::optional<std::size_t> place = table->find(column);
     return place ? number((*cells)[*place]) : std::nullopt;
+  }
+
+  Moments moments(std::string_view column) const {
+    const std::optional<double> mean = real(column);
+    if (!mean) return {};
+    return {count(), *mean, count() == 1 ? 0 : spread->squares[*table->find(column)]};
   }
 
   /// Empty if there is no such column.

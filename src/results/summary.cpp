@@ -1,67 +1,69 @@
+#include "results/summary.hpp"
+
 #include <algorithm>
 
-#include "core/moments.hpp"
-#include "results/output.hpp"
-
 namespace netfray {
-namespace {
 
-Moments moments(std::span<const Table::Row* const> rows, std::size_t column) {
-  Moments result;
-  for (const Table::Row* row : rows) result.add(number((*row)[column]));
-  return result;
+void Summary::Tally::vote(const Cell& cell) {
+  constexpr std::size_t kMostCandidates = 64;  // each realization's order_file is another
+  if (votes.size() == kMostCandidates && !votes.contains(cell)) return;
+  if (++votes[cell] <= most) return;
+  ++most;
+  commonest = cell;
 }
 
-Cell commonest(std::span<const Table::Row* const> rows, std::size_t column) {
-  std::map<Cell, int> votes;
-  const Cell* best = &(*rows.front())[column];
-  for (const Table::Row* row : rows) {
-    const int own = ++votes[(*row)[column]];
-    if (own > votes[*best]) best = &(*row)[column];
-  }
-  return *best;
+Summary::Role Summary::role(const std::string& column) const {
+  const auto in = [&](const List& list) { return std::ranges::count(list, column) > 0; };
+  if (in(keys_)) return Role::key;
+  if (in(schema_->keys)) return Role::step;
+  return in(schema_->texts) ? Role::text : Role::number;
 }
 
-}  // namespace
-
-Table summarize(const Table& table, const TableSchema& schema, const List& keys) {
-  std::map<Table::Row, std::size_t> places;
-  std::vector<std::vector<const Table::Row*>> groups;
-  for (const Table::Row& row : table.rows) {
+void Summary::add(const Table& table) {
+  Table aligned{columns_};
+  aligned.append(table);
+  columns_ = aligned.columns;
+  std::vector<Role> roles;
+  for (const std::string& column : columns_) roles.push_back(role(column));
+  for (const Table::Row& row : aligned.rows) {
     Table::Row key;
-    for (const std::string& column : keys) key.push_back(row[*table.find(column)]);
-    const auto [place, is_new] = places.try_emplace(std::move(key), groups.size());
-    if (is_new) groups.emplace_back();
-    groups[place->second].push_back(&row);
+    for (const std::string& column : keys_) key.push_back(row[*aligned.find(column)]);
+    const auto [place, is_new] = places_.try_emplace(std::move(key), groups_.size());
+    if (is_new) groups_.emplace_back();
+    std::vector<Tally>& group = groups_[place->second];
+    group.resize(row.size());
+    for (std::size_t c = 0; c < row.size(); ++c) {
+      group[c].numbers.add(number(row[c]));
+      if (roles[c] != Role::number) group[c].vote(row[c]);
+    }
   }
+}
 
-  Table labels{.rows = std::vector<Table::Row>(groups.size())};
+Table Summary::table() const {
+  const Tally unmet{};
+  Table labels{.rows = std::vector<Table::Row>(groups_.size())};
   Table figures = labels;
-  for (std::size_t c = 0; c < table.columns.size(); ++c) {
-    const std::string& name = table.columns[c];
-    const bool is_key = std::ranges::count(keys, name) > 0;
-    const bool is_step = std::ranges::count(schema.keys, name) > 0;
-    const bool is_text = std::ranges::count(schema.texts, name) > 0;
-    Table& into = is_key || is_step ? labels : figures;
-    const List added = is_key || is_step || is_text
-                           ? List{name}
-                           : List{name + "_mean", name + "_sd", name + "_count"};
+  for (std::size_t c = 0; c < columns_.size(); ++c) {
+    const std::string& name = columns_[c];
+    const Role is = role(name);
+    Table& into = is == Role::key || is == Role::step ? labels : figures;
+    const List added =
+        is == Role::number ? List{name + "_mean", name + "_sd", name + "_count"} : List{name};
     into.columns.insert(into.columns.end(), added.begin(), added.end());
-    for (std::size_t g = 0; g < groups.size(); ++g) {
+    for (std::size_t g = 0; g < groups_.size(); ++g) {
       Table::Row& row = into.rows[g];
-      const Moments all = moments(groups[g], c);
-      if (is_key || is_text || (is_step && all.squares == 0)) {
-        row.push_back(commonest(groups[g], c));
-      } else if (is_step) {
-        row.emplace_back(all.mean);
-      } else {
+      const Tally& tally = c < groups_[g].size() ? groups_[g][c] : unmet;
+      const Moments& all = tally.numbers;
+      if (is == Role::number) {
         row.insert(row.end(), {all.count > 0 ? Cell(all.mean) : Cell(),
                                all.count > 1 ? Cell(all.sd()) : Cell(), whole(all.count)});
+      } else {
+        row.push_back(is == Role::step && all.squares != 0 ? Cell(all.mean) : tally.commonest);
       }
     }
   }
   labels.columns.insert(labels.columns.end(), figures.columns.begin(), figures.columns.end());
-  for (std::size_t g = 0; g < groups.size(); ++g)
+  for (std::size_t g = 0; g < groups_.size(); ++g)
     std::ranges::move(figures.rows[g], std::back_inserter(labels.rows[g]));
   return labels;
 }

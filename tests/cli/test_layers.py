@@ -8,7 +8,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # From the bottom up, each with its public headers. A file may include its own layer and lower ones.
 LAYERS = {
-    "core": "error journal parameters seed table team version workers",
+    "core": "error journal parameters seed table table_stream team version workers",
     "graph": "declaration graph hidden_space network sequence",
     "io": "io",
     "compute": "backend betweenness counts graph_handle held_network weighted",
@@ -22,7 +22,7 @@ LAYERS = {
     "processes": "orders",
     "results": "analyses",
     "analyses": "",
-    "experiment": "config experiment",
+    "experiment": "config experiment outputs",
     "report": "report",
     "bench": "bench",
     "api": "netfray",

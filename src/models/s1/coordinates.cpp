@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compute/s1/connection.hpp"
+#include "core/files.hpp"
 #include "io/names.hpp"
 #include "io/table.hpp"
 #include "io/words.hpp"
@@ -16,6 +17,9 @@ constexpr std::string_view kRowForm =
     "a row is a name, kappa, theta and perhaps a radius; on a sphere, a name, kappa, a radius and "
     "the 3 or 4 components of a position";
 constexpr std::array<std::string_view, 5> kNameTitles{"vertex", "node", "name", "label", "id"};
+constexpr std::string_view kTotalNames[] = {
+    "total",  "totals",   "grand total", "subtotal", "sum",  "mean",   "average", "count", "summe",
+    "gesamt", "ergebnis", "totale",      "somme",    "suma", "totaal", "合计",    "合計"};
 
 using Cells = std::span<const std::string_view>;
 
@@ -82,7 +86,14 @@ class CoordinatesReader {
         read_comment(rows_.cells()[0]);
       }
     }
-    if (settings_.contains("nb. vertices") && settings_.real("nb. vertices") != handles_.size()) {
+    const bool counted = settings_.contains("nb. vertices");
+    if (total_row_ && !(counted && settings_.real("nb. vertices") == handles_.size())) {
+      input_.fail(*total_row_,
+                  "this looks like a spreadsheet's total, and not a node; delete the row, or if it "
+                  "is a node, count them all in a first line: # nb. vertices: {}",
+                  handles_.size());
+    }
+    if (counted && settings_.real("nb. vertices") != handles_.size()) {
       input_.fail("the header counts {} vertices, but there are {}; is the file cut short?",
                   settings_.real("nb. vertices"), handles_.size());
     }
@@ -93,13 +104,15 @@ class CoordinatesReader {
     renumber(space_.kappa);
     renumber(space_.angle);
     renumber(space_.direction);
+    renumber(given_);
     space_.connection = {static_cast<int>(on_sphere() ? columns_.position.size() - 1 : 1)};
     space_.kappa0 = std::ranges::min(space_.kappa);
     if (settings_.contains("kappa_min"))
       space_.kappa0 = std::clamp(settings_.real("kappa_min"), kLeastKappa, space_.kappa0);
     settings_.erase("kappa_min");
     settings_.erase("nb. vertices");
-    return {std::move(space_), std::move(names), std::move(settings_), input_.sha256()};
+    return {std::move(space_), std::move(names), std::move(settings_), input_.sha256(),
+            std::move(given_)};
   }
 
  private:
@@ -160,6 +173,8 @@ class CoordinatesReader {
                   table_.width);
     const std::string_view name = cells[columns_.name];
     if (name.empty()) input_.fail(rows_.place(), "the node has no name");
+    if (std::ranges::count(kTotalNames, as_word(name.substr(0, name.find(':')))) > 0)
+      total_row_ = rows_.place();
     handles_.push_back(names_.add(name));
     const double kappa = space_.kappa.emplace_back(coordinate("kappa", cells[columns_.kappa]));
     if (names_.size() < handles_.size())
@@ -168,10 +183,13 @@ class CoordinatesReader {
       input_.fail(rows_.place(), "kappa is {}, but must be from {} to {}", kappa, kLeastKappa,
                   kGreatestKappa);
     }
+    Direction& position = given_.emplace_back();
+    for (std::size_t k = 0; k < columns_.position.size(); ++k)
+      position[k] = coordinate(on_sphere() ? "a position" : "theta", cells[columns_.position[k]]);
     if (on_sphere()) {
-      space_.direction.push_back(direction(cells));
+      space_.direction.push_back(direction(position));
     } else {
-      space_.angle.push_back(angle(coordinate("theta", cells[columns_.position[0]])));
+      space_.angle.push_back(angle(position[0]));
     }
   }
 
@@ -181,13 +199,9 @@ class CoordinatesReader {
     return static_cast<Count>(static_cast<__int128_t>(theta / kRadiansPerUnit));
   }
 
-  Direction direction(Cells cells) {
-    Direction position{};
+  Direction direction(Direction position) {
     double square = 0;
-    for (std::size_t k = 0; k < columns_.position.size(); ++k) {
-      position[k] = coordinate("a position", cells[columns_.position[k]]);
-      square += position[k] * position[k];
-    }
+    for (const double component : position) square += component * component;
     const double length = std::sqrt(square);
     if (space_.direction.empty()) radius_ = length;
     if (!std::isnormal(square) || std::abs(length / radius_ - 1) > 0.05) {
@@ -214,10 +228,29 @@ class CoordinatesReader {
   Values settings_;
   std::vector<io::Handle> handles_;
   HiddenSpace space_;
+  std::vector<Direction> given_;
+  std::optional<io::Place> total_row_;
 };
 
 }  // namespace
 
 Coordinates read_coordinates(const io::Input& input) { return CoordinatesReader(input).read(); }
+
+std::string hash_of_values(const std::filesystem::path& file) {
+  Coordinates read = read_coordinates(io::Input::open(file));
+  // The layout needs both numbers. Where the file lacks one, the model's key is in the seed anyway.
+  Connection& connection = read.space.connection;
+  const bool power = read.header.contains("alpha");
+  read.header.insert({{"beta", connection.dimension + 1.0}, {"mu", 1.0}});
+  connection.falloff = power ? Falloff::power : Falloff::fermi_dirac;
+  connection.exponent = read.header.real(power ? "alpha" : "beta");
+  connection.mu = read.header.real("mu");
+  std::string text;
+  write_layout(
+      read.space, [&](Node v) { return read.names.empty() ? std::to_string(v) : read.names[v]; },
+      [&](Node v, int k) { return read.given[v][k]; },
+      [&](std::string_view more) { text += more; });
+  return sha256(text);
+}
 
 }  // namespace netfray::s1

@@ -4,6 +4,7 @@
 
 #include "compute/s1/connection.hpp"
 #include "core/files.hpp"
+#include "models/s1/coordinates.hpp"
 #include "netfray/error.hpp"
 #include "netfray/s1.hpp"
 
@@ -49,24 +50,37 @@ std::vector<double> hyperbolic_radii(const HiddenSpace& space) {
   return radii;
 }
 
+void s1::write_layout(const HiddenSpace& space, const std::function<std::string(Node)>& name,
+                      const std::function<double(Node, int)>& position,
+                      const std::function<void(std::string_view)>& write) {
+  const int dimension = space.connection.dimension;
+  const std::vector<double> radii = hyperbolic_radii(space);
+  write(header_of(space));
+  for (Node v = 0; v < radii.size(); ++v) {
+    std::string row = cell_for(name(v));
+    const auto add = [&](double value) { fmt::format_to(std::back_inserter(row), "\t{}", value); };
+    add(space.kappa[v]);
+    if (dimension == 1) add(position(v, 0));
+    add(radii[v]);
+    for (int k = 0; dimension > 1 && k <= dimension; ++k) add(position(v, k));
+    write(row += '\n');
+  }
+}
+
 void write_coordinates(const Network& network, const std::filesystem::path& file) {
   check_network(network);
   if (!network.hidden) throw InputError("only a network of the model s1 has hidden coordinates");
   const HiddenSpace& space = *network.hidden;
   const int dimension = space.connection.dimension;
   const double sphere = s1::radius(dimension, space.kappa.size());
-  const std::vector<double> radii = hyperbolic_radii(space);
   AtomicFile out(file);
-  out.write(header_of(space));
-  for (Node v = 0; v < radii.size(); ++v) {
-    std::string row = cell_for(network.name(v));
-    const auto add = [&](double value) { fmt::format_to(std::back_inserter(row), "\t{}", value); };
-    add(space.kappa[v]);
-    if (dimension == 1) add(static_cast<double>(space.angle[v]) * s1::kRadiansPerUnit);
-    add(radii[v]);
-    for (int k = 0; dimension > 1 && k <= dimension; ++k) add(sphere * space.direction[v][k]);
-    out.write(row += '\n');
-  }
+  s1::write_layout(
+      space, [&](Node v) { return network.name(v); },
+      [&](Node v, int k) {
+        return dimension == 1 ? static_cast<double>(space.angle[v]) * s1::kRadiansPerUnit
+                              : sphere * space.direction[v][k];
+      },
+      [&](std::string_view text) { out.write(text); });
   out.commit();
 }
 
