@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "experiment/sources.hpp"
+#include "io/patterns.hpp"
+#include "netfray/io.hpp"
 
 namespace netfray {
 namespace {
@@ -73,7 +75,8 @@ std::string seen_from(const fs::path& folder, const std::string& file) {
   if (file.empty() || file == "-") return file;
   // A link keeps its own name, which is also that of its network.
   const fs::path place = real_place(fs::absolute(file).parent_path()) / fs::path(file).filename();
-  const fs::path start = real_place(folder);
+  const fs::path start =
+      is_pattern({}, file) ? io::as_pattern(real_place(folder)) : real_place(folder);
   const fs::path home = variable("HOME").empty() ? "/" : real_place(variable("HOME"));
   const fs::path way = lies_in(home, place) && !lies_in(home, start)
                            ? "~" / place.lexically_relative(home)

@@ -114,8 +114,13 @@ def profile(netfray, simulator):
 
 
 @pytest.fixture
-def mpirun(need):
+def mpirun(need, monkeypatch):
     need(shutil.which("mpirun"), "MPI")
+    # Open MPI otherwise refuses root, and more ranks than cores.
+    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT", "1")
+    monkeypatch.setenv("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1")
+    monkeypatch.setenv("OMPI_MCA_rmaps_base_oversubscribe", "1")
+    monkeypatch.setenv("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe")
     return lambda ranks: ["mpirun", "-n", str(ranks)]
 
 
