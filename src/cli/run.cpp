@@ -83,7 +83,7 @@ void conclude(const Config& config, const RunOptions& options, const std::functi
   std::exception_ptr failure;
   try {
     show();
-  } catch (const std::system_error&) {
+  } catch (const std::exception&) {
     failure = std::current_exception();
   }
   if (options.out) {

@@ -33,26 +33,28 @@ std::size_t edit_distance(std::string_view typed, std::string_view known) {
   return row.back();
 }
 
-// Those that differ by a slip of the fingers, or else by a beginning or an end; the nearest first.
+// Those that differ by a slip of the fingers, or else that are mostly alike; the nearest first.
 List close_names(std::string_view name, std::span<const std::string_view> known) {
   const auto bare = [](std::string_view word) {
     return lowercase(word.substr(std::min(word.find_first_not_of('-'), word.size()), 64));
   };
   const std::string typed = bare(name);
   std::multimap<std::size_t, std::string_view> slips;
-  std::multimap<std::size_t, std::string_view> parts;
+  std::multimap<std::size_t, std::string_view> alike;
   for (const std::string_view word : known) {
     const std::string other = bare(word);
     const std::size_t distance = edit_distance(typed, other);
     const std::size_t shorter = std::min(typed.size(), other.size());
-    const bool slip =
-        (distance <= 2 && shorter >= 2) || 4 * distance <= typed.size() + other.size();
     const bool part =
         shorter >= 3 && (other.find(typed) < other.size() || typed.starts_with(other));
-    if (slip || part) (slip ? slips : parts).emplace(distance, word);
+    if (distance <= 2 && shorter >= 2) {
+      slips.emplace(distance, word);
+    } else if (part || 4 * distance <= typed.size() + other.size()) {
+      alike.emplace(distance, word);
+    }
   }
   List names;
-  for (const auto& [distance, word] : slips.empty() ? parts : slips) {
+  for (const auto& [distance, word] : slips.empty() ? alike : slips) {
     if (names.size() < kMostOffered) names.push_back(in_quotes(word));
   }
   return names;

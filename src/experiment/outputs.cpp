@@ -77,9 +77,9 @@ void check_output(const fs::path& file, OutputKind kind, const Config& config,
                   const std::optional<fs::path>& results) {
   check_extension(file, kind);
   check_not_a_result(file, results);
-  const bool awaits_folder =
-      results && !fs::exists(*results) && real_place(file).parent_path() == real_place(*results);
-  if (awaits_folder) return;
+  const fs::path parent = real_place(file).parent_path();
+  if (results && !fs::exists(parent) && lies_in(parent, real_place(*results)))
+    return;  // the run will make that folder
   check_output(file, input_names(config));
   const std::string start = is_stream(file) ? "" : file_start(file, kBytesThatTell);
   if (!start.empty() && kind_of(start) != kind) {

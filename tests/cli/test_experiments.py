@@ -86,9 +86,9 @@ def test_the_manifest_holds_a_config_that_runs_and_the_inputs(netfray, study):
     netfray.run(study)
     manifest = json.loads((netfray.folder / "out" / "manifest.json").read_text())
     digest = hashlib.sha256(file.read_bytes()).hexdigest()
-    assert manifest["inputs"] == [{"file": "g.txt", "sha256": digest}]
+    assert manifest["inputs"] == [{"file": "../g.txt", "sha256": digest}]
     assert any("loop" in note for note in manifest["networks"][-1]["notes"])
-    netfray.run(manifest["config"], "again")
+    netfray("run", netfray.write("out/c.json", manifest["config"]), "--out", "again", "--no-report")
     assert netfray.tables("again") == netfray.tables("out")
 
 

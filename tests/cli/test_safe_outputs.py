@@ -1,6 +1,7 @@
 """No output replaces what it should not, tells where it was made, or is lost half way."""
 
 import gzip
+import hashlib
 import json
 import os
 import re
@@ -239,6 +240,23 @@ def test_coordinates_seed_by_their_values(netfray, coordinates):
     name, kappa, rest = rows[0].split("\t", 2)
     changed = f"{name}\t{float(kappa) + 1e-9}\t{rest}"
     assert graph_from(netfray, [*head, changed, *rows[1:]]) != graph
+
+
+def test_units_that_were_seeded_by_a_files_bytes_are_done_again(netfray, coordinates):
+    head, rows = coordinates
+    config = {
+        "networks": [{"model": "s1", "coordinates": "c.txt"}],
+        "analyses": [{"kind": "measure"}],
+    }
+    netfray.run(config)
+    assert "resuming: 2 of 2" in netfray.run(config).stderr
+    # Such units have no revision. Give them to a file that is not in netfray's own layout.
+    old = hashlib.sha256((netfray.folder / "c.txt").read_bytes()).hexdigest()
+    new = hashlib.sha256(netfray.write("c.txt", "\n".join(head + rows[::-1])).read_bytes())
+    claim = netfray.folder / "out/units/experiment.json"
+    claim.write_text(claim.read_text().replace(old, new.hexdigest()))
+    assert "2 saved units follow the definitions of an earlier" in netfray.run(config).stderr
+    assert netfray.tables("out") == netfray.tables("out/superseded")
 
 
 def test_a_total_does_not_become_a_node(netfray, coordinates):
