@@ -93,12 +93,15 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
     source.hashed = by_content(model.parameters, source.values);
     source.hashed["model"] = std::string(model.name);
     Values drawn_from = source.hashed;
-    if (source.values.contains("coordinates"))
-      drawn_from["coordinates"] = s1::hash_of_values(source.values.text("coordinates"));
+    bool sphere = source.values.contains("dimension") && source.values.real("dimension") > 1;
+    if (source.values.contains("coordinates")) {
+      auto given_nodes = s1::read_coordinates(io::Input::open(source.values.text("coordinates")));
+      sphere = given_nodes.space.connection.dimension > 1;
+      drawn_from["coordinates"] = s1::hash_of_values(std::move(given_nodes));
+    }
     if (drawn_from != source.hashed) source.revisions = {"seeded by the coordinates' values"};
     source.identity = model_identity(model, drawn_from);
     const bool hidden = source.values.contains("sampler") && source.transforms.empty();
-    const bool sphere = source.values.contains("dimension") && source.values.real("dimension") > 1;
     source.preview = {.outline = {plan.nodes, plan.edges, false, hidden && !sphere},
                       .has_hidden_degrees = hidden,
                       .numbered = !source.values.contains("coordinates")};

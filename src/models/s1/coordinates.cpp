@@ -236,8 +236,7 @@ class CoordinatesReader {
 
 Coordinates read_coordinates(const io::Input& input) { return CoordinatesReader(input).read(); }
 
-std::string hash_of_values(const std::filesystem::path& file) {
-  Coordinates read = read_coordinates(io::Input::open(file));
+std::string hash_of_values(Coordinates read) {
   // The layout needs both numbers. Where the file lacks one, the model's key is in the seed anyway.
   Connection& connection = read.space.connection;
   const bool power = read.header.contains("alpha");

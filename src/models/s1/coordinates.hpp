@@ -31,6 +31,6 @@ void write_layout(const HiddenSpace& space, const std::function<std::string(Node
 
 /// The SHA-256 of a file's values in that layout, whatever its own and the order of its rows. For a
 /// file that netfray wrote, it is that of its bytes.
-std::string hash_of_values(const std::filesystem::path& file);
+std::string hash_of_values(Coordinates read);
 
 }  // namespace netfray::s1
