@@ -71,6 +71,8 @@ std::vector<double> sum_on_device(const Workers& workers, const paths::TreeGraph
   paths::TreeGraph graph = host;
   graph.out = uploaded(host.out, host.nodes, memory);
   graph.in = host.in.arcs == host.out.arcs ? graph.out : uploaded(host.in, host.nodes, memory);
+  graph.shortest_in = memory.copy(std::span(host.shortest_in, host.nodes));
+  graph.leaves = memory.copy(std::span(host.leaves, host.nodes));
   graph.wanted = memory.copy(std::span(host.wanted, host.items));
   const paths::TreeSource* all_sources = memory.copy(sources);
   const Buffer<double> totals(before);

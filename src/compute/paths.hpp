@@ -122,6 +122,9 @@ struct Digraph {
   Adjacency rows{};
   std::vector<Node> sources{};   ///< those that follow each other should lie close together
   std::vector<char> in_giant{};  ///< by node
+  /// Only the totals over the giant's sources, and over the others, are wanted. So a back end may
+  /// credit the sums of several to one.
+  bool pooled = false;
 };
 
 /// For each graph, the sums of each source. `progress` may be empty.

@@ -45,10 +45,14 @@ class PairShares {
       beyond_[tree_[i]] = 0;
     }
     const bool links = tree_.graph().links;
+    const Node* const leaves = tree_.graph().leaves;
+    double targets = tree_.size() + leaves[source.node];
     for (Node i = tree_.size(); --i > 0;) {
       const Node v = tree_[i];
-      if (!links) sums[v] += beyond_[v];
-      const double pairs = source.weight + beyond_[v];
+      const double through = beyond_[v] + source.weight * leaves[v];
+      if (!links) sums[v] += through;
+      targets += leaves[v];
+      const double pairs = source.weight + through;
       const PathCount all = paths_[v];
       tree_.for_each_parent(v, [&](Node parent, Node link) {
         const double share =
@@ -57,6 +61,7 @@ class PairShares {
         if (links) sums[link] += share;
       });
     }
+    if (!links) sums[source.node] += leaves[source.node] * (targets - 2);
     return true;
   }
 

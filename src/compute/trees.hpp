@@ -3,8 +3,10 @@
 // The shortest paths from one source, along lengths or directions. One thread of either back end
 // runs this same code, so both get the same bits.
 
+#include <algorithm>
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "compute/paths.hpp"
@@ -28,6 +30,13 @@ struct ArcRows {
   NETFRAY_HOST_DEVICE std::span<const Arc> operator[](Node v) const {
     return {arcs + offsets[v], arcs + offsets[v + 1]};
   }
+
+  NETFRAY_HOST_DEVICE void prefetch([[maybe_unused]] Node v) const {
+#ifndef __CUDA_ARCH__
+    __builtin_prefetch(arcs + offsets[v]);
+    __builtin_prefetch(arcs + offsets[v + 1] - 1);
+#endif
+  }
 };
 
 /// What is summed over the sources.
@@ -39,10 +48,11 @@ struct TreeGraph {
   Node nodes;
   Count items;
   bool links;  ///< whether those are the items
-  bool hops;   ///< every length is 1
   ArcRows out;
   ArcRows in;
-  const char* wanted;  ///< by item; the sums of the others mean nothing
+  const double* shortest_in;  ///< by node
+  const Node* leaves;         ///< by node: those folded into it, for the betweenness of nodes
+  const char* wanted;         ///< by item; the sums of the others mean nothing
 };
 
 struct TreeSource {
@@ -137,25 +147,26 @@ NETFRAY_HOST_DEVICE inline double extended(double distance, double length) {
 /// Dijkstra's search. It notes where paths may tie, and elsewhere only the last arc of the one
 /// path.
 class PathTree {
-  struct Label {
-    double distance = kFar;
-    Node parent = 0;
-    Node link = 0;
+  struct LastArc {
+    Node parent;
+    Node link;
   };
 
  public:
   static constexpr Count kBytesPerNode =
-      NodeQueue::kBytesPerNode + sizeof(Label) + sizeof(Node) + sizeof(bool);
+      NodeQueue::kBytesPerNode + sizeof(double) + sizeof(LastArc) + 2 * sizeof(Node) + sizeof(bool);
 
   NETFRAY_HOST_DEVICE PathTree(const TreeGraph& graph, TreeScratch& scratch)
       : graph_(graph),
         queue_(scratch),
-        labels_(scratch.take<Label>()),
+        distances_(scratch.take(kFar)),
+        last_(scratch.take<LastArc>()),
         order_(scratch.take<Node>()),
+        waiting_(scratch.take<Node>()),
         tied_(scratch.take<bool>()) {}
 
   NETFRAY_HOST_DEVICE const TreeGraph& graph() const { return graph_; }
-  NETFRAY_HOST_DEVICE double distance(Node v) const { return labels_[v].distance; }
+  NETFRAY_HOST_DEVICE double distance(Node v) const { return distances_[v]; }
   NETFRAY_HOST_DEVICE bool may_tie(Node v) const { return tied_[v]; }
 
   /// The nodes that were reached, the source first and each after its parents.
@@ -166,12 +177,15 @@ class PathTree {
   NETFRAY_HOST_DEVICE NodeQueue& queue() { return queue_; }
 
   NETFRAY_HOST_DEVICE void grow(Node source) {
-    for (; size_ > 0; --size_) labels_[order_[size_ - 1]].distance = kFar;
-    labels_[source].distance = 0;
-    order_[size_++] = source;
-    for (Node settled = 0; settled < size_; ++settled) {
-      if (settled > 0 && !graph_.hops) order_[settled] = queue_.pop();
-      follow_arcs(order_[settled]);
+    for (Node i = 0; i < size_; ++i) distances_[order_[i]] = kFar;
+    distances_[source] = 0;
+    waiting_[0] = source;
+    for (Node left = settle_in_rounds(); left > 0; --left)
+      queue_.lower(waiting_[left - 1], distance(waiting_[left - 1]), true);
+    while (!queue_.empty()) {
+      follow_arcs(order_[size_++] = queue_.pop(), [&](Node u, double offer, double old) {
+        if (offer < old) queue_.lower(u, offer, old == kFar);
+      });
     }
   }
 
@@ -179,35 +193,72 @@ class PathTree {
   /// source.
   template <class Visit>
   NETFRAY_HOST_DEVICE void for_each_parent(Node v, const Visit& visit) const {
-    const Label own = labels_[v];
-    if (!tied_[v]) return visit(own.parent, own.link);
+    if (!tied_[v]) return visit(last_[v].parent, last_[v].link);
+    const double own = distance(v);
     for (const Arc& arc : graph_.in[v]) {
       const double before = distance(arc.node);
-      if (before < own.distance && before + arc.length <= own.distance * kEquallyShort)
-        visit(arc.node, arc.link);
+      if (before < own && before + arc.length <= own * kEquallyShort) visit(arc.node, arc.link);
     }
   }
 
  private:
-  NETFRAY_HOST_DEVICE void follow_arcs(Node v) {
-    constexpr double kMayTie = kEquallyShort * kEquallyShort;
+  static constexpr double kMayTie = kEquallyShort * kEquallyShort;
+  static constexpr Count kLooksPerNode = 32;  // as long as a turn in the queue takes
+
+  // A round settles each waiting node that even the nearest could not bring closer by its shortest
+  // arc in (Crauser et al. 1998). That needs no queue and no branch, but may settle too few, and
+  // then gives how many still wait.
+  NETFRAY_HOST_DEVICE Node settle_in_rounds() {
+    Node* const waiting = waiting_;
+    Node count = 1;
+    Node size = 0;
+    Count nearest = 0;  // positive doubles are in the order of their bits
+    for (Count looks = 0; count > 0 && looks <= kLooksPerNode * (size + count);) {
+      looks += count;
+      const Node first = size;
+      const auto bound = std::bit_cast<double>(std::exchange(nearest, ~Count{0}));
+      for (const Node v : std::span(waiting, std::exchange(count, 0))) {
+        const double own = distance(v);
+        const Count settled = (own <= bound) | (own * kMayTie < bound + graph_.shortest_in[v]);
+        order_[size] = waiting[count] = v;
+        size += settled;
+        count += 1 - settled;
+        nearest = std::min(nearest, std::bit_cast<Count>(own) | -settled);
+      }
+      for (Node i = first; i < size; ++i) graph_.out.prefetch(order_[i]);
+      for (Node i = first; i < size; ++i) {
+        follow_arcs(order_[i], [&](Node u, double offer, double old) {
+          waiting[count] = u;
+          count += old >= kFar ? 1 : 0;
+          nearest = std::min(nearest, std::bit_cast<Count>(offer));
+        });
+      }
+    }
+    size_ = size;
+    return count;
+  }
+
+  template <class Offered>
+  NETFRAY_HOST_DEVICE void follow_arcs(Node v, const Offered& offered) {
     const double own = distance(v);
+    const Node spare = graph_.nodes;  // takes what is not to be kept, which saves a branch
     for (const Arc& arc : graph_.out[v]) {
+      const Node u = arc.node;
       const double offer = extended(own, arc.length);
-      const double old = distance(arc.node);
-      if (offer > old * kMayTie) continue;
-      tied_[arc.node] = offer * kMayTie >= old;
-      if (offer >= old) continue;
-      labels_[arc.node] = {offer, v, arc.link};
-      if (old == kFar) order_[size_++] = arc.node;  // which is its place if all arcs are hops
-      if (!graph_.hops) queue_.lower(arc.node, offer, old == kFar);
+      const double old = distances_[u];
+      tied_[offer > old * kMayTie ? spare : u] = offer * kMayTie >= old;
+      last_[offer < old ? u : spare] = {v, arc.link};
+      distances_[u] = std::min(offer, old);
+      offered(u, offer, old);
     }
   }
 
   TreeGraph graph_;
   NodeQueue queue_;
-  Label* labels_;
+  double* distances_;
+  LastArc* last_;
   Node* order_;
+  Node* waiting_;
   bool* tied_;
   Node size_ = 0;
 };

@@ -263,10 +263,13 @@ TEST_SUITE("gpu") {
         offsets.push_back(arcs.size());
         sources.push_back({v, 1});
       }
+      const std::vector<double> shortest(40, 1);
+      const std::vector<Node> leaves(40);
       const std::vector<char> wanted(40, 1);
       const paths::ArcRows rows{offsets.data(), arcs.data()};
-      const paths::TreeGraph ring{paths::TreeSum::losses, 40, 40, true, false, rows, rows,
-                                  wanted.data()};
+      const paths::TreeGraph ring{
+          paths::TreeSum::losses, 40,           40, true, rows, rows, shortest.data(),
+          leaves.data(),          wanted.data()};
       std::vector<double> on_card(40);
       std::vector<double> on_host(40);
       gpu::add_trees(card.gpu.value_or(0), card.workers, ring, sources, on_card, 1e-9);

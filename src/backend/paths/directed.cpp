@@ -9,6 +9,7 @@
 #include "backend/paths/neighbourhoods.hpp"
 #include "backend/paths/shape.hpp"
 #include "compute/betweenness.hpp"
+#include "core/sort.hpp"
 
 namespace netfray::paths {
 namespace {
@@ -17,13 +18,17 @@ constexpr Count kItemsAtOnce = 1 << 21;  // nodes and arcs of the graphs that go
 constexpr Count kRunItems = 1 << 13;     // of the neighbourhoods that make one graph
 constexpr Node kCloseSources = 512;      // those that a share takes together, and a search
 
-// Sources that lie close together reach a node at few different levels.
+// Sources that lie close together reach a node at few different levels. The giant's come first, and
+// then those that lead to it, as the search for its hub meets them.
 void cluster_sources(Digraph& graph) {
-  if (graph.sources.size() <= 64) return;
+  if (graph.sources.empty()) return;
   Adjacency in = reversed(graph.rows);
-  const Node hub = std::ranges::max(graph.sources, {}, [&](Node v) { return in.degree(v); });
+  const Node hub = std::ranges::max(
+      graph.sources, {}, [&](Node v) { return std::pair(graph.in_giant[v], in.degree(v)); });
   const std::vector<Node> rank = cluster_ranks(std::move(in), kCloseSources, hub);
-  std::ranges::sort(graph.sources, {}, [&](Node v) { return rank[v]; });
+  sort_by_key(
+      graph.sources, [&](Node v) { return rank[v] + (graph.in_giant[v] != 0 ? 0 : rank.size()); },
+      Workers(1));
 }
 
 class DirectedStep {
@@ -45,7 +50,8 @@ class DirectedStep {
 
   // With this share's sources.
   Digraph to_search() const {
-    Digraph graph{rows_, shape_->exact, shape_->in_giant};
+    Digraph graph{rows_, shape_->exact, shape_->in_giant,
+                  shape_->samples.empty() && !request_.per_node};
     for (const Stratum& stratum : shape_->samples)
       graph.sources.insert(graph.sources.end(), stratum.sources.begin(), stratum.sources.end());
     cluster_sources(graph);

@@ -38,12 +38,23 @@ struct OwnedRows {
   std::vector<Arc> arcs;
 };
 
+// About every node as a source, and every item, unless that is changed.
 struct TreeQuestion {
+  TreeQuestion(const Graph& graph, TreeSum asked, bool of_links, double cost)
+      : sum(asked),
+        links(of_links),
+        seconds(cost),
+        leaves(graph.nodes),
+        wanted(item_count(graph, of_links), 1) {
+    for (Node v = 0; v < graph.nodes; ++v) sources.push_back({v, 1});
+  }
+
   TreeSum sum;
   bool links;
-  std::vector<TreeSource> sources;
-  std::vector<char> wanted;
   double seconds;
+  std::vector<TreeSource> sources;
+  std::vector<Node> leaves;
+  std::vector<char> wanted;
 };
 
 // How far the sum over the sources has come.
@@ -66,9 +77,13 @@ std::vector<double> sum_trees(const Backend& backend, const Graph& graph, const 
   const OwnedRows out(graph, lengths, true);
   std::optional<OwnedRows> in;
   if (graph.directed) in.emplace(graph, lengths, false);
+  const ArcRows arcs_in = (in ? *in : out).view();
+  std::vector<double> shortest_in(graph.nodes, kFar);
+  for (const Arc& arc : out.arcs)
+    shortest_in[arc.node] = std::min(shortest_in[arc.node], arc.length);
   const TreeGraph view{
-      question.sum,    graph.nodes, question.wanted.size(),  question.links,
-      lengths.empty(), out.view(),  (in ? *in : out).view(), question.wanted.data()};
+      question.sum, graph.nodes,        question.wanted.size(), question.links,        out.view(),
+      arcs_in,      shortest_in.data(), question.leaves.data(), question.wanted.data()};
 
   // A round is some seconds' work, or fills a GPU, but each one's entry is as large as the result.
   const std::span sources = question.sources;
@@ -89,11 +104,26 @@ std::vector<double> sum_trees(const Backend& backend, const Graph& graph, const 
   return std::move(done.sums);
 }
 
-std::vector<TreeSource> every_source(const Graph& graph) {
-  std::vector<TreeSource> sources;
-  sources.reserve(graph.nodes);
-  for (Node v = 0; v < graph.nodes; ++v) sources.push_back({v, 1});
-  return sources;
+// A leaf has one neighbour, both ways, and so that neighbour's paths. Gives the graph without them.
+Graph fold_leaves(const Graph& graph, TreeQuestion& question) {
+  const Adjacency rows = adjacency(graph);
+  const Node ends = graph.directed ? 2 : 1;
+  const auto is_leaf = [&](Node v) {
+    const auto row = rows.neighbours(v);
+    return row.size() == ends && row.front() == row.back() && rows.degree(row.front()) > ends;
+  };
+  for (Node v = 0; v < graph.nodes; ++v) {
+    if (is_leaf(v)) ++question.leaves[rows.neighbours(v).front()];
+  }
+  std::erase_if(question.sources, [&](TreeSource source) { return is_leaf(source.node); });
+  for (TreeSource& source : question.sources) source.weight += question.leaves[source.node];
+  Graph rest{.nodes = graph.nodes, .weight_kind = graph.weight_kind, .directed = graph.directed};
+  for (Count e = 0; e < graph.edges.size(); ++e) {
+    if (is_leaf(graph.edges[e].u) || is_leaf(graph.edges[e].v)) continue;
+    rest.edges.push_back(graph.edges[e]);
+    if (graph.weighted()) rest.weights.push_back(graph.weights[e]);
+  }
+  return rest;
 }
 
 // `names` are the component's nodes in the whole graph, whose keys decide.
@@ -122,21 +152,19 @@ std::vector<Node> names_in(const Graph& graph, const Component& component, bool 
 std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,
                                      const BetweennessOptions& options) {
   std::vector<double> scores(item_count(graph, options.links));
-  const std::vector<Component> components =
-      components_without(graph, options.links, {}, backend.workers);
-  for (const Component& component : components) {
+  std::vector<Component> components = components_without(graph, options.links, {}, backend.workers);
+  for (Component& component : components) {
     backend.workers.throw_if_stopped();
-    const Graph& own = component.graph;
-    const bool sampled = options.sources > 0 && options.sources < own.nodes;
-    const TreeQuestion question{
-        TreeSum::betweenness, options.links,
-        sampled ? sampled_sources(names_in(graph, component, options.links), options)
-                : every_source(own),
-        std::vector<char>(component.items.size(), 1),
-        tree_betweenness_seconds(own.nodes, own.edges.size(), options.sources)};
-    const std::vector<double> sums =
-        sum_trees(components.size() == 1 ? backend : backend_for(component, backend), own,
-                  LengthUnit(own), question, {});
+    const Backend chosen = components.size() == 1 ? backend : backend_for(component, backend);
+    Graph& own = component.graph;
+    TreeQuestion question(own, TreeSum::betweenness, options.links,
+                          tree_betweenness_seconds(own.nodes, own.edges.size(), options.sources));
+    if (options.sources > 0 && options.sources < own.nodes) {
+      question.sources = sampled_sources(names_in(graph, component, options.links), options);
+    } else if (!options.links) {
+      own = fold_leaves(own, question);
+    }
+    const std::vector<double> sums = sum_trees(chosen, own, LengthUnit(own), question, {});
     for (Count i = 0; i < sums.size(); ++i)
       scores[component.items[i]] = sums[i] / (graph.directed ? 1 : 2);
   }
@@ -146,9 +174,9 @@ std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,
 std::vector<double> tree_losses(const Backend& backend, const Graph& graph, bool links,
                                 std::span<const Count> items, double pairs,
                                 const Journal& journal) {
-  TreeQuestion question{TreeSum::losses, links, every_source(graph),
-                        std::vector<char>(item_count(graph, links)),
-                        tree_loss_seconds(graph.nodes, graph.edges.size())};
+  TreeQuestion question(graph, TreeSum::losses, links,
+                        tree_loss_seconds(graph.nodes, graph.edges.size()));
+  std::ranges::fill(question.wanted, 0);
   for (const Count item : items) question.wanted[item] = 1;
   const LengthUnit unit(graph);
   const std::vector<double> sums = sum_trees(backend, graph, unit, question, journal);

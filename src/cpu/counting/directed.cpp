@@ -1,6 +1,6 @@
 // Breadth-first search along arcs, from up to kBatchSources sources at once. A node's mask has a
 // bit for each source within the present distance, and takes in the masks of the nodes with an arc
-// to it. A mask may never fill, so a node is worked on whenever one of those has changed.
+// to it.
 
 #include <algorithm>
 #include <memory>
@@ -13,9 +13,11 @@ namespace counting {
 namespace {
 
 // A graph numbered for searching: the giant, the other nodes with an arc out, and then the sinks.
-// Within each, like in-degrees follow each other, so that the loops over them are predictable.
+// Within each, like in-degrees follow each other, so that the loops over them are predictable. If
+// the sums are pooled, a sink of one arc is folded into the node that it hangs from.
 struct ArcLayout {
-  ArcLayout(const paths::Digraph& graph, const Workers& workers) : labels(graph.rows.nodes()) {
+  ArcLayout(const paths::Digraph& graph, const Workers& workers)
+      : labels(graph.rows.nodes(), kMaxNodes) {
     constexpr Node kDegrees = 32;
     const Adjacency& rows = graph.rows;
     std::vector<Node> in_degree(rows.nodes());
@@ -24,136 +26,231 @@ struct ArcLayout {
       return graph.in_giant[v] != 0 ? 0 : rows.degree(v) > 0 ? 1 : 2;
     };
     std::vector<Node> order = all_nodes(rows.nodes());
-    std::erase_if(order, [&](Node v) { return in_degree[v] + rows.degree(v) == 0; });
+    std::erase_if(order,
+                  [&](Node v) { return kind(v) == 2 && in_degree[v] <= (graph.pooled ? 1 : 0); });
     sort_by_key(
         order, [&](Node v) { return kind(v) * kDegrees + std::min(in_degree[v], kDegrees - 1); },
         workers);
     for (Node i = 0; i < order.size(); ++i) labels[order[i]] = i;
-    out.targets.reserve(rows.targets.size());
+    out.targets.resize(rows.targets.size() + 1);
+    Count end = 0;
     for (const Node v : order) {
-      for (const Node u : rows.neighbours(v)) out.targets.push_back(labels[u]);
-      out.offsets.push_back(out.targets.size());
+      for (const Node u : rows.neighbours(v)) end += (out.targets[end] = labels[u]) != kMaxNodes;
+      leaves.push_back(rows.degree(v) - (end - out.offsets.back()));
+      out.offsets.push_back(end);
       giant += kind(v) == 0 ? 1 : 0;
       inner += kind(v) < 2 ? 1 : 0;
     }
+    out.targets.resize(end);
     in = reversed(out);
+    in.targets.resize(end + kLookAhead);
   }
 
   std::vector<Node> labels;
+  std::vector<Node> leaves;
   Adjacency out;
   Adjacency in;
   Node giant = 0;  // the nodes before these two
   Node inner = 0;
 };
 
-// One thread's scratch.
+// A tally of the pairs of all sources together, which it credits to the first.
+template <class Set>
+class PooledTally {
+ public:
+  PooledTally(std::span<SourceSums> nodes, SourceSums& leaves, const ArcLayout& layout)
+      : nodes_(nodes.front()), leaves_(leaves), folded_(layout.leaves.data()) {}
+
+  void add(Node v, const Bits<Set>& fresh) {
+    Vector sources{};
+    fresh.count_into(sources);
+    to_nodes_ += sources;
+    Set::add_products(to_leaves_, sources, folded_[v]);
+  }
+
+  void end_level(Node level) {
+    const Vector found[] = {to_nodes_, to_leaves_};  // or the sweep would keep them in memory
+    for (unsigned i = 0; i < Set::kWidth; ++i) {
+      nodes_.closeness += Wide{fixed_inverse(level)} * found[0][i];
+      nodes_.distances += level * found[0][i];
+      if (found[0][i] != 0) nodes_.eccentricity = level;
+      leaves_.closeness += Wide{fixed_inverse(level + 1)} * found[1][i];
+    }
+  }
+
+ private:
+  using Vector = Set::Vector;
+
+  SourceSums& nodes_;
+  SourceSums& leaves_;
+  const Node* folded_;
+  Vector to_nodes_{};
+  Vector to_leaves_{};
+};
+
+template <class Set>
+class SeparateTally : public SourceTally<Set> {
+ public:
+  SeparateTally(std::span<SourceSums> nodes, SourceSums& /*leaves*/, const ArcLayout& /*layout*/)
+      : SourceTally<Set>(nodes, unused_) {}
+
+  void end_level(Node level) {
+    std::mutex unshared;
+    SourceTally<Set>::end_level(level, unshared);
+  }
+
+ private:
+  Pairs unused_;
+};
+
+// One thread's scratch. A node is awake from when a node with an arc to it first changes, until its
+// mask is full. As that may be never, all go back to sleep whenever few of them change.
 class ArcSearch {
  public:
   ArcSearch(const ArcLayout& layout, const Workers& workers)
       : layout_(layout),
         workers_(workers),
         masks_(layout.in.nodes()),
-        pending_(layout.inner),
-        awake_(layout.in.nodes()),
-        used_(layout.in.nodes()) {}
+        pending_(layout.inner + 1),
+        changed_(layout.inner + 1),
+        awake_(layout.in.nodes() / kWordBits + 1),
+        announced_(awake_.size()),
+        full_(awake_.size()),
+        used_(awake_.size()) {}
 
-  template <class Set>
+  template <class Set, class Tally>
   void run(std::span<const Node> sources, std::span<SourceSums> sums) {
-    for (unsigned s = 0; s < sources.size(); ++s) {
-      masks_[changed_.emplace_back(layout_.labels[sources[s]])].set(s);
-      note_use(changed_.back());
-    }
     std::vector<SourceSums> outside(sums.size());
-    for (Node level = 1; !changed_.empty(); ++level) {
+    all_sources_ = {};
+    for (changes_ = 0; changes_ < sources.size(); ++changes_) {
+      const Node v = changed_[changes_] = layout_.labels[sources[changes_]];
+      masks_[v].set(changes_);
+      all_sources_.set(changes_);
+      used_[v / kWordBits] |= Word{1} << v % kWordBits;
+      outside.front().closeness += Wide{kFixedOne} * layout_.leaves[v];
+    }
+    for (Node level = 1; changes_ > 0; ++level) {
       workers_.throw_if_stopped();
-      SourceTally<Set> in_giant(sums, unused_);
-      SourceTally<Set> elsewhere(outside, unused_);
-      advance<Set>(in_giant, elsewhere);
-      in_giant.end_level(level, unshared_);
-      elsewhere.end_level(level, unshared_);
+      wake_neighbours();
+      const auto sweep = [&]<bool Sinks>(Node first, Node end, std::span<SourceSums> into) {
+        Tally tally(into, outside.front(), layout_);
+        pull<Set, Sinks>(first, end, tally);
+        tally.end_level(level);
+      };
+      sweep.template operator()<false>(0, layout_.giant, sums);
+      sweep.template operator()<false>(layout_.giant, layout_.inner, outside);
+      sweep.template operator()<true>(layout_.inner, layout_.in.nodes(), outside);
+      for (Node i = 0; i < changes_; ++i) masks_[changed_[i]] = pending_[i];
     }
     for (unsigned s = 0; s < sums.size(); ++s) sums[s].closeness += outside[s].closeness;
     clear();
   }
 
  private:
-  template <class Set>
-  void advance(SourceTally<Set>& in_giant, SourceTally<Set>& elsewhere) {
-    const bool crowded = changed_.size() * 8 > layout_.inner;
-    if (!crowded) wake_neighbours();
-    all_used_ |= crowded;
-    changed_.clear();
-    const auto pull = [&](Node v) {
-      const Bits<Set> before = masks_[v];
-      Bits<Set> after = before;
-      for (const Node u : layout_.in.neighbours(v)) after |= masks_[u];
-      const Bits<Set> fresh = after ^ before;
-      if (fresh.none()) return;
-      (v < layout_.giant ? in_giant : elsewhere).add(v, fresh);
-      if (v >= layout_.inner) return after.store(masks_[v]);  // no other node reads a sink's
-      after.store(pending_[changed_.size()]);
-      changed_.push_back(v);
-    };
-    if (crowded) {
-      for (Node v = 0; v < masks_.size(); ++v) pull(v);
-    } else {
-      for (const Node v : woken_) pull(v);
+  void sleep() {
+    for (Count w = 0; w < awake_.size(); ++w) {
+      used_[w] |= std::exchange(awake_[w], 0);
+      announced_[w] = 0;
     }
-    for (Node i = 0; i < changed_.size(); ++i) masks_[changed_[i]] = pending_[i];
   }
 
   void wake_neighbours() {
-    woken_.clear();
-    for (const Node v : changed_) {
-      for (const Node u : layout_.out.neighbours(v)) {
-        if (std::exchange(awake_[u], 1) == 0) woken_.push_back(u);
-      }
-    }
-    for (const Node v : woken_) {
-      awake_[v] = 0;
-      note_use(v);
+    if (Count{changes_} * 4 < std::exchange(pulls_, 0)) sleep();
+    for (const Node v : std::span(changed_).first(std::exchange(changes_, 0))) {
+      Word& word = announced_[v / kWordBits];
+      if ((word >> v % kWordBits & 1) != 0) continue;
+      word |= Word{1} << v % kWordBits;
+      for (const Node u : layout_.out.neighbours(v))
+        awake_[u / kWordBits] |= Word{1} << u % kWordBits;
     }
   }
 
-  void note_use(Node v) {
-    if (std::exchange(used_[v], 1) == 0) in_use_.push_back(v);
+  // No node reads a sink's mask, so that can change at once.
+  template <class Set, bool Sinks, class Tally>
+  void pull(Node first, Node end, Tally& tally) {
+    const Count* offsets = layout_.in.offsets.data();
+    const Node* origins = layout_.in.targets.data();
+    SourceMask* const masks = masks_.data();
+    SourceMask* const pending = pending_.data();
+    Node* const changed = changed_.data();
+    Node changes = changes_;
+    const Bits<Set> all_sources = all_sources_;
+    for (Node w = first / kWordBits; w * kWordBits < end; ++w) {
+      Word own = awake_[w] & ~full_[w];
+      if (own == 0) continue;
+      if (w == first / kWordBits) own &= ~Word{0} << first % kWordBits;
+      if (w == end / kWordBits) own &= ~(~Word{0} << end % kWordBits);
+      if (!Sinks) pulls_ += std::popcount(own);
+      Word filled = 0;
+      for_each_bit(own, w * kWordBits, [&](Node v) {
+        const Bits<Set> before = masks[v];
+        Bits<Set> after = before;
+        for (Count e = offsets[v], last = offsets[v + 1]; e < last; ++e) {
+          __builtin_prefetch(masks + origins[e + kLookAhead]);
+          after |= masks[origins[e]];
+        }
+        const Bits<Set> fresh = after ^ before;
+        filled |= Word{(after ^ all_sources).none()} << v % kWordBits;
+        tally.add(v, fresh);
+        after.store(Sinks ? masks[v] : pending[changes]);
+        if (!Sinks) changed[changes] = v, changes += fresh.none() ? 0 : 1;
+      });
+      full_[w] |= filled;
+    }
+    changes_ = changes;
   }
 
   // A batch that reaches little must cost little.
   void clear() {
-    if (std::exchange(all_used_, false)) std::ranges::fill(masks_, SourceMask{});
-    for (const Node v : in_use_) masks_[v] = {}, used_[v] = 0;
-    in_use_.clear();
+    sleep();
+    for (Node w = 0; w < used_.size(); ++w) {
+      for_each_bit(std::exchange(used_[w], 0), w * kWordBits, [&](Node v) { masks_[v] = {}; });
+      full_[w] = 0;
+    }
   }
 
   const ArcLayout& layout_;
   const Workers& workers_;
+  SourceMask all_sources_{};
   std::vector<SourceMask> masks_;
   std::vector<SourceMask> pending_;  ///< the next masks of the changed nodes
   std::vector<Node> changed_;
-  std::vector<Node> woken_;
-  std::vector<char> awake_;
-  std::vector<Node> in_use_;
-  std::vector<char> used_;
-  bool all_used_ = false;
-  Pairs unused_;
-  std::mutex unshared_;
+  Node changes_ = 0;
+  Count pulls_ = 0;  ///< at the last level, but for sinks
+  std::vector<Word> awake_;
+  std::vector<Word> announced_;  ///< the nodes that its arcs lead to are awake
+  std::vector<Word> full_;
+  std::vector<Word> used_;
 };
+
+// Where each batch begins, and the last ends. None has sources both in and outside the giant.
+std::vector<Count> batch_starts(const paths::Digraph& graph) {
+  std::vector<Count> starts{0};
+  for (Count s = 1; s < graph.sources.size(); ++s) {
+    if (s - starts.back() == kBatchSources ||
+        graph.in_giant[graph.sources[s]] != graph.in_giant[graph.sources[s - 1]])
+      starts.push_back(s);
+  }
+  starts.push_back(graph.sources.size());
+  return starts;
+}
 
 std::vector<SourceSums> sum_sources(const paths::Digraph& graph, const ThreadSlots& slots,
                                     double each) {
   std::vector<SourceSums> sums(graph.sources.size());
   if (sums.empty()) return sums;
   const ArcLayout layout(graph, slots.workers);
-  slots.for_each_in_slot((sums.size() + kBatchSources - 1) / kBatchSources, [&] {
+  const std::vector<Count> starts = batch_starts(graph);
+  slots.for_each_in_slot(starts.size() - 1, [&] {
     return [&, search = std::make_shared<ArcSearch>(layout, slots.workers)](std::size_t batch) {
-      const Count first = batch * kBatchSources;
-      const Count size = std::min<Count>(kBatchSources, sums.size() - first);
+      const std::span sources =
+          std::span(graph.sources).subspan(starts[batch], starts[batch + 1] - starts[batch]);
+      const std::span own(&sums[starts[batch]], sources.size());
       with_vectors(slots.vectors, [&]<class Set>(Set) {
-        search->template run<Set>(std::span(graph.sources).subspan(first, size),
-                                  std::span(sums).subspan(first, size));
+        graph.pooled ? search->template run<Set, PooledTally<Set>>(sources, own)
+                     : search->template run<Set, SeparateTally<Set>>(sources, own);
       });
-      slots.add_progress(each * static_cast<double>(size));
+      slots.add_progress(each * static_cast<double>(own.size()));
     };
   });
   return sums;
