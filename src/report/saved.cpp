@@ -135,6 +135,7 @@ void fold(const Saved& saved, const TableSchema& schema, const Table& part, bool
       const Plot plot = schema.plot(saved.analysis(find_table(schema.name).first.name, row));
       keys->second = {plot.step, plot.levels};
     }
+    // The page counts the rows of these.
     if (is_new && (schema.keys.empty() || schema.headline))
       keys->second.emplace_back("realization");
     into.add(row, keys->second);
