@@ -60,7 +60,7 @@ Values with_base_names(Values values) {
 }
 
 fs::path expanded(const std::string& name) {
-  const fs::path file = name.starts_with("~/") ? variable("HOME") + name.substr(1) : name;
+  fs::path file = name.starts_with("~/") ? variable("HOME") + name.substr(1) : name;
   if (name.find(kAnyUser) == std::string::npos) return file;
   return with_folder_renamed(file, kAnyUser, user_name());
 }

@@ -87,7 +87,7 @@ class CoordinatesReader {
       }
     }
     const bool counted = settings_.contains("nb. vertices");
-    if (total_row_ && !(counted && settings_.real("nb. vertices") == handles_.size())) {
+    if (total_row_ && (!counted || settings_.real("nb. vertices") != handles_.size())) {
       input_.fail(*total_row_,
                   "this looks like a spreadsheet's total, and not a node; delete the row, or if it "
                   "is a node, count them all in a first line: # nb. vertices: {}",
