@@ -37,7 +37,7 @@ struct WeightedEfficiency {
   bool operator==(const WeightedEfficiency&) const = default;
 };
 
-/// One result for each step. docs/weights.md has the formulas.
+/// One result for each step. docs/paths.md has the formulas.
 /// Throws InputError if the graph has no weights, or if doubles cannot hold their range.
 std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, const Graph& graph,
                                                     const Sequence& sequence,
