@@ -49,13 +49,17 @@ struct Strategy {
   bool takes_links = false;
   bool recalculated = false;
   bool ignores_directions = false;  ///< so it is given the skeleton
-  std::optional<Work> work{};       ///< what takes its time, if a GPU can do that
+  List keys{};  ///< those of order_parameters() that it reads, beside remove, within and reinsert
+  std::optional<Work> work{};  ///< what takes its time, if a GPU can do that
   std::function<double(const Values&, const Outline&)> seconds = linear_seconds;
   std::function<std::vector<Count>(const OrderCall&)> items;
 
   /// Rough seconds on one thread for a random network; an attack by distances finishes far sooner
   /// on one with bottlenecks. Throws InputError where the options or the network do not suit.
   double plan(const Values& values, const Outline& outline) const;
+
+  /// The keys that change nothing in its order, given the others.
+  List idle_keys(const Values& values) const;
 
   Order order(const Values& values, const HeldNetwork& network, const Seed& seed,
               const Backend& backend, const Journal& journal = {}) const;

@@ -60,6 +60,8 @@ struct Task {
   /// How its results differ from those that release 0.1.0 gave for the same config. A saved unit
   /// with another list is done again. Add to this whenever a task's results change.
   List revisions{};
+  /// The keys that change nothing in it. One that is set, and idle in every task, is refused.
+  List idle_keys{};
 };
 
 /// What is known of a network before any work.

@@ -4,6 +4,7 @@
 
 #include "analyses/halving.hpp"
 #include "analyses/steps.hpp"
+#include "core/text.hpp"
 #include "netfray/error.hpp"
 #include "netfray/io.hpp"
 #include "netfray/vulnerability.hpp"
@@ -72,7 +73,7 @@ struct Attack {
   Halving halving;
   std::vector<Decimal> steps;
   bool by_fraction;
-  bool default_steps;
+  bool every_step;  // the steps are then only an estimate
   bool ranked = false;
   bool halved = false;
   std::string_view omitted{};  // what "auto" leaves out
@@ -106,6 +107,9 @@ std::vector<Point> curve_points(const Attack& attack, const GraphHandle& graph, 
                  removed};
   };
   std::vector<Point> points;
+  for (Count k = 0; attack.every_step && k <= order.items.size(); ++k)
+    points.push_back(point_at(k));
+  if (attack.every_step) return points;
   for (const Decimal step : attack.steps) {
     const Point point = attack.by_fraction ? Point{step.value(), step.times(items)}
                                            : point_at(static_cast<Count>(step.value()));
@@ -115,7 +119,7 @@ std::vector<Point> curve_points(const Attack& attack, const GraphHandle& graph, 
     }
     notes.push_back(
         fmt::format("the order, and so the curve, ends after {} removals", order.items.size()));
-    if (attack.default_steps && points.back().removed < order.items.size())
+    if (points.empty() || points.back().removed < order.items.size())
       points.push_back(point_at(order.items.size()));
     break;
   }
@@ -204,6 +208,11 @@ Output run(const Attack& attack, const UnitContext& context) {
   return output;
 }
 
+bool has_every_step(const Values& values) {
+  return values.contains("removed") && values.list("removed").size() == 1 &&
+         as_word(values.list("removed").front()) == "all";
+}
+
 std::vector<Decimal> attack_steps(const Values& values, const Preview& preview) {
   if (values.contains("fractions") && values.contains("removed"))
     throw InputError("\"fractions\" and \"removed\" both give the steps; give only one");
@@ -212,6 +221,11 @@ std::vector<Decimal> attack_steps(const Values& values, const Preview& preview) 
     return read_steps({{"steps", List{"0:1:0.01"}}}, "steps", 1, false);
   const Count links = preview.network ? preview.outline.edges : kMaxEdges;  // a model's may vary
   const Count items = values.is("remove", "links") ? links : preview.outline.nodes;
+  if (has_every_step(values)) {
+    const Count all = values.is("remove", "links") ? preview.outline.edges : preview.outline.nodes;
+    return read_steps({{"removed", List{fmt::format("0:{}:1", std::max<Count>(all, 1))}}},
+                      "removed", kMaxEdges, true);
+  }
   return read_steps(values, "removed", static_cast<double>(items), true);
 }
 
@@ -237,7 +251,7 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
                 .halving = Halving(outline),
                 .steps = attack_steps(values, preview),
                 .by_fraction = !values.contains("removed"),
-                .default_steps = !values.contains("removed") && !values.contains("fractions")};
+                .every_step = has_every_step(values)};
   const auto steps = static_cast<double>(attack.steps.size());
   const bool full = values.is("robustness", "full");
   attack.ranked = full || (values.is("robustness", "auto") && outline.nodes <= kMostNodesRanked);
@@ -260,8 +274,10 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
     curve.by_work.add(halving.by_work);
     curve.request.distances |= halving.request.distances;
   }
-  List revisions;
+  List revisions = attack.observer.revisions();
   if (attack.halved || !values.contains("metrics")) revisions.emplace_back("over the original N");
+  if (values.contains("order") && (values.contains("removed") || values.contains("fractions")))
+    revisions.emplace_back("a row where the order ends");
   if (outline.weighted) revisions.emplace_back("lengths");
   const Count items = values.is("remove", "links") ? outline.edges : outline.nodes;
   curve.bytes += (attack.ranked ? 64 : 32) * items + 8 * outline.edges;
@@ -277,7 +293,9 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
     attack.order_share = attack.order_seconds / cost.seconds;
     if (attack.order_seconds > curve.seconds) cost.advice = attack.strategy->advice;
     list.push_back({name, attack.strategy->uses_seed || attack.observer.sampled(), cost,
-                    std::bind_front(run, attack), revisions});
+                    std::bind_front(run, attack), revisions, attack.observer.idle_keys()});
+    std::ranges::copy(attack.strategy->idle_keys(attack.order_values),
+                      std::back_inserter(list.back().idle_keys));
   }
   return list;
 }
@@ -289,7 +307,8 @@ AnalysisKind attack_analysis() {
       required(list_key("by", "the strategies", names_of(strategies()))),
       list_key("fractions",
                "the steps, as fractions removed or ranges from:to:step; 0:1:0.01 without it"),
-      list_key("removed", "the steps, as numbers removed or ranges"),
+      list_key("removed",
+               "the steps, as numbers removed or ranges; or all, for a step at each removal"),
       word_key("robustness",
                "the robustness figures and the order: those that cost little, all, or none",
                {"auto", "full", "none"}, "auto")};

@@ -109,9 +109,14 @@ std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
     cost.add(score.seconds(defaults(score.parameters), outline), work_on(outline, score.work));
     scored.push_back(&score);
   }
-  return {{"measure", observer.sampled(), cost,
-           std::bind_front(measure_network, observer, scored, outline.on_circle),
-           outline.weighted ? List{"lengths"} : List()}};
+  Task task{"measure",
+            observer.sampled(),
+            cost,
+            std::bind_front(measure_network, observer, scored, outline.on_circle),
+            observer.revisions(),
+            observer.idle_keys()};
+  if (outline.weighted) task.revisions.emplace_back("lengths");
+  return {task};
 }
 
 }  // namespace

@@ -111,11 +111,23 @@ Observer::Observer(const Values& values, const Outline& outline,
   error_ = values.contains("error") ? values.real("error") : 0;
   const Node sources = error_ > 0 ? kFirstSample : static_cast<Node>(values.count("sources"));
   if (request_.distances) request_.sources = sources;
+  request_.degrees |= request_.distances;  // an interval allows for the largest hub
   if (weighted_.global) weighted_.sources = sources;
 }
 
 bool Observer::gives_exactly(const Metric& metric) const {
   return !sampled() && (metric.weighted() ? weighted_.global : request_.distances);
+}
+
+List Observer::revisions() const {
+  return sampled() ? List{"intervals allow for missed nodes"} : List();
+}
+
+List Observer::idle_keys() const {
+  List keys;
+  if (!weighted_.local) keys.emplace_back("local_form");
+  if (!sampled()) keys.insert(keys.end(), {"sources", "error"});
+  return keys;
 }
 
 List Observer::notes(bool directed) const {

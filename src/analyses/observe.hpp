@@ -34,6 +34,9 @@ class Observer {
   /// Whether a metric of distances can be read off the observations, and is no estimate.
   bool gives_exactly(const Metric& metric) const;
   List notes(bool directed) const;
+  // For a Task.
+  List revisions() const;
+  List idle_keys() const;
   bool counts_triangles() const { return request_.triangles; }
 
   Cost cost(const Outline& outline, double steps) const;

@@ -18,6 +18,10 @@ constexpr std::string_view kThresholdMetrics[] = {
     "clustering",  "clustering_degree_ge2",      "nodes_degree_ge2",
     "mean_degree", "weighted_global_efficiency", "weighted_local_efficiency"};
 
+// They double while the verdict is undecided.
+constexpr Count kFewestBaselines = 5;
+constexpr Count kMostBaselines = 80;
+
 Values titled(const std::string& title, const Values& values, const char* caption, Values more) {
   more["title"] = title + (values.is("on", "kappa") ? " under thresholds on hidden degree"
                                                     : " under thresholding");
@@ -49,11 +53,10 @@ Plot rescaled_plot(const Values& values) {
                 {"cumulative", "cumulative distribution"},
                 {"neighbour_degree", "rescaled neighbour degree"}},
       .figures = {
-          titled(
-              "Clustering", values,
-              "z is a node's degree within the subgraph, over the subgraph's mean degree. A hidden "
-              "geometry shows as curves that collapse, and stop doing so on randomization.",
-              {}),
+          titled("Clustering", values,
+                 "z is a node's degree within the subgraph, over the subgraph's mean degree. In a "
+                 "self-similar network the curves collapse, and stop doing so on randomization.",
+                 {}),
           titled("Degree distribution", values,
                  "The share of nodes whose rescaled degree is at least z.",
                  {{"y", List{"cumulative"}}}),
@@ -143,13 +146,15 @@ Output curves(const Thresholding& how, const std::string& suffix, const UnitCont
   return {{{means_schema(suffix), curve}, {rescaled_schema(suffix), rescaled}}};
 }
 
-Output self_similarity(const Thresholding& how, const UnitContext& context) {
+// The first is the one whose curves are saved.
+HeldNetwork randomized_copy(const UnitContext& context, Count number) {
   const Graph& graph = context.host_graph();
-  const HeldNetwork shuffled({}, GraphHandle(randomize({graph.nodes, graph.edges}, context.seed,
-                                                       context.backend.workers)));
-  const UnitContext baseline = context.on(shuffled);
-  Output output = curves(how, "_randomized", baseline);
+  Seed seed = context.seed;
+  seed.network += number;
+  return {{}, GraphHandle(randomize({graph.nodes, graph.edges}, seed, context.backend.workers))};
+}
 
+Output self_similarity(const Thresholding& how, const UnitContext& context) {
   const std::vector<double> height = heights(context, false);
   const Sequence levels = above(height, doubling_thresholds(height));
   const auto score = [&](const UnitContext& of) {
@@ -157,21 +162,40 @@ Output self_similarity(const Thresholding& how, const UnitContext& context) {
                              : collapse(count_steps(of, levels, {.triangles = true}));
   };
   const Collapse own = score(context);
-  const Collapse random = score(baseline);
+  Output output;
+  std::vector<Collapse> copies;
+  {
+    const HeldNetwork first = randomized_copy(context, 0);
+    output = curves(how, "_randomized", context.on(first));
+    copies.push_back(score(context.on(first)));
+  }
 
-  std::optional<double> ratio;
-  if (own.score && random.score > 0) ratio = *own.score / *random.score;
-  std::string obstacle(own.obstacle);
-  if (obstacle.empty() && !ratio) obstacle = "the randomized network has no score to compare with";
-  if (obstacle.empty() && *ratio <= kWeaklySelfSimilar && !beyond_chance(own, random))
-    obstacle = "it is no more clustered than its randomized copy, so the low ratio may be chance";
+  // More copies cannot mend what stands in the way of the network's own score.
+  const Journal journal = context.checkpoints.journal("baselines");
+  SelfSimilarity result = judge(own, copies);
+  for (Count wanted = kFewestBaselines; own.obstacle.empty() && wanted <= kMostBaselines;
+       wanted *= 2) {
+    while (copies.size() < wanted) {
+      copies.push_back(journaled(journal, [&] {
+        const HeldNetwork copy = randomized_copy(context, copies.size());
+        Collapse found = score(context.on(copy));
+        return Collapse{found.score, {}, found.clustering};
+      }));
+    }
+    result = judge(own, copies);
+    if (result.verdict != kUndecided) break;
+  }
+  const auto text = [](std::string_view words) {
+    return words.empty() ? Cell() : Cell(std::string(words));
+  };
+  const GraphHandle& graph = context.network.graph();
   output.tables.push_back(
       {self_similarity_schema(),
        {{"nodes", "edges", "collapse_score", "collapse_score_randomized", "ratio", "verdict",
-         "reason"},
-        {{whole(graph.nodes), whole(graph.edges.size()), maybe(own.score), maybe(random.score),
-          maybe(ratio), obstacle.empty() ? Cell(std::string(verdict(*ratio))) : Cell(),
-          obstacle.empty() ? Cell() : Cell(obstacle)}}}});
+         "reason", "ratio_low", "ratio_high", "baselines"},
+        {{whole(graph.nodes()), whole(graph.edges()), maybe(own.score), maybe(result.randomized),
+          maybe(result.ratio), text(result.verdict), text(result.obstacle), maybe(result.low),
+          maybe(result.high), whole(copies.size())}}}});
   return output;
 }
 
@@ -199,19 +223,24 @@ std::vector<Task> undirected_tasks(const Values& values, const Preview& preview)
   cost.bytes += 3 * sizeof(double) * outline.nodes;
   std::vector<Task> list{
       {"renormalize", how.observer.sampled(), cost, std::bind_front(curves, how, "")}};
-  if (how.observer.weighs() && (values.contains("sources") || values.contains("error")))
-    list[0].revisions = {"lengths"};
+  list[0].revisions = how.observer.revisions();
+  list[0].idle_keys = how.observer.idle_keys();
   if (how.on_kappa || !values.flag("baseline")) return list;
 
   Outline unweighted = outline;
   unweighted.weighted = false;
   how.observer = Observer({}, unweighted, kThresholdMetrics);
-  cost = how.observer.cost(outline, 9);
-  cost.seconds += 3e-6 * static_cast<double>(outline.edges);
+  cost = how.observer.cost(outline, 3 * (kFewestBaselines + 2));
+  cost.seconds += 3e-6 * kFewestBaselines * static_cast<double>(outline.edges);
   cost.bytes += 48 * outline.edges + 3 * sizeof(double) * outline.nodes;
   cost.advice =
       "\"baseline\": false (--no-baseline) would leave out the randomization and the verdict";
-  list.push_back({"self_similarity", true, cost, std::bind_front(self_similarity, how)});
+  list.push_back({"self_similarity",
+                  true,
+                  cost,
+                  std::bind_front(self_similarity, how),
+                  {"several baselines"},
+                  list[0].idle_keys});
   return list;
 }
 
@@ -232,7 +261,7 @@ AnalysisKind renormalize_analysis() {
       word_key("on", "what is thresholded: degree, or the hidden degree of s1 in units of kappa_0",
                {"degree", "kappa"}, "degree"),
       flag_key("baseline",
-               "also threshold a randomized copy by degree, for the verdict on self-similarity",
+               "also threshold randomized copies by degree, for the verdict on self-similarity",
                true)};
   return {.name = "renormalize",
           .help = "metrics under degree thresholding, and self-similarity",

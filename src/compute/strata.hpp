@@ -1,18 +1,30 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "netfray/counts.hpp"
 
 namespace netfray {
 
+double student_quantile(double freedom, double probability);
+
 /// A sum whose terms lie in strata, each sampled without replacement.
+///
+/// The spread of a sample says nothing of a few extreme terms that it missed, such as those of a
+/// hub or of a long tail. So the margin also allows for as many as one sample in forty would miss,
+/// each as far from the mean as the caller says that a term can be.
 class StratifiedSum {
  public:
   explicit StratifiedSum(double exact) : sum_(exact) {}
 
-  /// A stratum of so many terms, with those that were drawn.
-  void add(double terms, std::span<const double> drawn);
+  /// Of a stratum of so many terms.
+  static double missed(double terms, std::size_t drawn) {
+    return std::min(3.7 / static_cast<double>(drawn), 1.0) * (terms - static_cast<double>(drawn));
+  }
+
+  /// `excess` is how far the missed terms may lie from the mean, all together.
+  void add(double terms, std::span<const double> drawn, double excess);
 
   Estimate estimate() const;
 
@@ -20,6 +32,22 @@ class StratifiedSum {
   double sum_;
   double variance_ = 0;
   double freedom_ = 0;
+  double excess_ = 0;
+};
+
+/// The means over a component's sampled sources, from which follows how far another's may differ.
+struct TypicalSource {
+  double closeness = 0;  ///< the mean of 1/d over the other nodes
+  double distance = 0;   ///< the mean of d
+  double eccentricity = 0;
+
+  /// No node is farther from the sources than their eccentricities, nor, by the triangle
+  /// inequality, less than half as far as they are from each other.
+  double distance_range() const { return std::max(eccentricity - distance, distance / 2); }
+
+  /// A hub has about twice the usual closeness. A dense part of a long network has more, and the
+  /// product of the two means, which is 1 where all distances are equal, grows with such length.
+  double closeness_range() const { return closeness * std::max(closeness * distance, 1.0); }
 };
 
 }  // namespace netfray

@@ -10,10 +10,37 @@ namespace netfray {
 namespace {
 
 template <class Term>
-void add_sample(StratifiedSum& sum, const ComponentSample& sample, Term term) {
+void add_sample(StratifiedSum& sum, const ComponentSample& sample, double excess, Term term) {
   std::vector<double> drawn(sample.sources.size());
   std::ranges::transform(sample.sources, drawn.begin(), term);
-  sum.add(sample.nodes, drawn);
+  sum.add(sample.nodes, drawn, excess);
+}
+
+double missed(const ComponentSample& sample) {
+  return StratifiedSum::missed(sample.nodes, sample.sources.size());
+}
+
+TypicalSource typical_source(const ComponentSample& sample) {
+  const auto drawn = static_cast<double>(sample.sources.size());
+  const double others = sample.nodes - 1;
+  TypicalSource mean;
+  for (const SourceSums& source : sample.sources) {
+    mean.closeness += from_fixed(source.closeness) / others / drawn;
+    mean.distance += static_cast<double>(source.distances) / others / drawn;
+    mean.eccentricity += source.eccentricity / drawn;
+  }
+  return mean;
+}
+
+double closeness_excess(const StepCounts& counts, const ComponentSample& sample) {
+  // Outside a directed graph's giant, any node may be the one that leads to all others.
+  if (counts.directed && sample.first_node != counts.giant_first_node)
+    return missed(sample) * counts.arcs.weak_giant_nodes / 2;
+  // The neighbours of a hub are close to each other, however far they are from the sources.
+  const double hub =
+      counts.degrees.empty() ? 0 : std::min(counts.degrees.back().degree, sample.nodes);
+  return std::max(missed(sample) * (sample.nodes - 1) * typical_source(sample).closeness_range(),
+                  std::min(hub + 1, missed(sample)) * hub);
 }
 
 double closeness(const std::vector<Count>& pairs) {
@@ -41,7 +68,8 @@ Estimate total_closeness(const StepCounts& counts) {
   StratifiedSum sum(closeness(counts.giant_pairs) + closeness(counts.other_pairs) +
                     from_fixed(counts.arcs.exact.closeness));
   for (const ComponentSample& sample : counts.samples)
-    add_sample(sum, sample, [](const SourceSums& source) { return from_fixed(source.closeness); });
+    add_sample(sum, sample, closeness_excess(counts, sample),
+               [](const SourceSums& source) { return from_fixed(source.closeness); });
   return sum.estimate();
 }
 
@@ -52,6 +80,7 @@ Estimate giant_distances(const StepCounts& counts) {
   StratifiedSum sum(static_cast<double>(exact));
   if (const ComponentSample* sample = giant_sample(counts)) {
     add_sample(sum, *sample,
+               missed(*sample) * (sample->nodes - 1) * typical_source(*sample).distance_range(),
                [](const SourceSums& source) { return static_cast<double>(source.distances); });
   }
   return sum.estimate();

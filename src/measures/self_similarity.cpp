@@ -4,10 +4,19 @@
 #include <cmath>
 #include <map>
 
+#include "compute/strata.hpp"
+#include "core/moments.hpp"
 #include "netfray/metrics.hpp"
 
 namespace netfray {
 namespace {
+
+constexpr double kWeaklySelfSimilar = 0.8;
+
+std::string_view verdict(double ratio) {
+  if (ratio < 0.35) return "self-similar";
+  return ratio <= kWeaklySelfSimilar ? "weakly self-similar" : "not self-similar";
+}
 
 int bit_width(Wide x) {
   const auto high = static_cast<Count>(x >> 64);
@@ -119,14 +128,39 @@ Collapse collapse(std::span<const StepCounts> levels) {
   return result;
 }
 
-// A chance triangle adds about 1 at most to the sum, whose variance is so at most about its mean.
-bool beyond_chance(const Collapse& own, const Collapse& randomized) {
-  return own.clustering > 1.25 * randomized.clustering + 4 * std::sqrt(randomized.clustering);
-}
+SelfSimilarity judge(const Collapse& own, std::span<const Collapse> randomized) {
+  Moments score;
+  Moments clustering;
+  for (const Collapse& copy : randomized) {
+    score.add(copy.score);
+    clustering.add(copy.clustering);
+  }
+  SelfSimilarity result{.obstacle = own.obstacle};
+  if (score.count > 0) result.randomized = score.mean;
+  if (!own.score || score.count < 2 || score.mean == 0) {
+    if (result.obstacle.empty())
+      result.obstacle = "the randomized networks have no score to compare with";
+    return result;
+  }
+  const auto copies = static_cast<double>(score.count);
+  const double margin = student_quantile(copies - 1, 0.995) * score.sd() / std::sqrt(copies);
+  result.ratio = *own.score / score.mean;
+  result.low = *own.score / (score.mean + margin);
+  if (margin < score.mean) result.high = *own.score / (score.mean - margin);
+  if (!result.obstacle.empty()) return result;
 
-std::string_view verdict(double ratio) {
-  if (ratio < 0.35) return "self-similar";
-  return ratio <= kWeaklySelfSimilar ? "weakly self-similar" : "not self-similar";
+  // A chance triangle adds about 1 at most to the sum, whose variance is so at most about its mean.
+  const bool beyond_chance =
+      own.clustering > 1.25 * clustering.mean + 4 * std::sqrt(clustering.mean);
+  const std::string_view at_low = verdict(*result.low);
+  const std::string_view at_high = verdict(result.high.value_or(INFINITY));
+  if (!beyond_chance && *result.low <= kWeaklySelfSimilar) {
+    result.obstacle =
+        "it is no more clustered than its randomized copies, so a low ratio may be chance";
+  } else {
+    result.verdict = at_low == at_high ? at_low : kUndecided;
+  }
+  return result;
 }
 
 }  // namespace netfray

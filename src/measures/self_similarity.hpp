@@ -24,13 +24,19 @@ struct Collapse {
 /// Levels ascend; one that repeats the last is passed over.
 Collapse collapse(std::span<const StepCounts> levels);
 
-/// Whether a network is more clustered than its randomization, as a low ratio must be to count.
-bool beyond_chance(const Collapse& own, const Collapse& randomized);
+/// A network's score over the mean score of its randomized copies.
+struct SelfSimilarity {
+  std::optional<double> randomized{};
+  std::optional<double> ratio{};
+  std::optional<double> low{};   ///< of the ratio's interval
+  std::optional<double> high{};  ///< empty if the mean might be 0
+  std::string_view verdict{};
+  std::string_view obstacle{};  ///< why there is no verdict
+};
 
-/// The greatest ratio that is called so.
-inline constexpr double kWeaklySelfSimilar = 0.8;
+inline constexpr std::string_view kUndecided = "undecided";
 
-/// From a network's score over its randomization's.
-std::string_view verdict(double ratio);
+/// The interval is one of 99%, so that up to five looks at a growing list hold 95% together.
+SelfSimilarity judge(const Collapse& own, std::span<const Collapse> randomized);
 
 }  // namespace netfray

@@ -74,6 +74,12 @@ std::vector<Count> by_given_order(Call a) {
   return read_order(a.values.text("order"), named, a.links);
 }
 
+List keys_of(const Score& score) {
+  List keys;
+  for (const Parameter& parameter : score.parameters) keys.emplace_back(parameter.key);
+  return keys;
+}
+
 Strategy initial_by(const Score& score) {
   return {.name = fmt::format("{}_initial", score.name),
           .label = fmt::format("initial {}", score.name),
@@ -82,6 +88,7 @@ Strategy initial_by(const Score& score) {
           .citation = score.citation,
           .need = score.need,
           .takes_links = score.takes_links,
+          .keys = keys_of(score),
           .work = score.work,
           .seconds = score.seconds,
           .items = [&score](Call a) {
@@ -99,6 +106,7 @@ Strategy recalculated_by(const Score& score) {
   strategy.help = fmt::format("always the highest {} in what is left", score.help);
   strategy.advice = "--batch 100 would find the order far sooner";
   strategy.recalculated = true;
+  strategy.keys.emplace_back("batch");
   strategy.seconds = [&score](const Values& v, const Outline& o) {
     return searches(v, o) * score.seconds(v, o);
   };
@@ -119,6 +127,7 @@ void take_quicker_methods(std::vector<Strategy>& all) {
 
   Strategy& degree = named("degree_recalculated");
   degree.advice = {};
+  degree.keys = {};
   degree.seconds = walk_seconds;
   degree.items = [](Call a) { return by_current_degree(a.graph(), a.seed, a.workers); };
 
@@ -133,6 +142,7 @@ void take_quicker_methods(std::vector<Strategy>& all) {
   greedy.name = "efficiency_greedy";
   greedy.label = "greedy efficiency";
   greedy.advice = "--candidates 10 or --batch 100 would find the order far sooner";
+  greedy.keys = {"batch", "candidates", "betweenness_sources"};
   greedy.seconds = plan_greedy;
   greedy.items = [](Call a) {
     return by_current_loss(a.graph(), recalculation(a.values), a.seed, a.backend, a.journal);
@@ -154,6 +164,7 @@ std::vector<Strategy> all_strategies() {
        .help = "your own order, from a file",
        .uses_seed = false,
        .takes_links = true,
+       .keys = {"order"},
        .seconds = plan_given,
        .items = by_given_order},
       {.name = "collective_influence",
@@ -162,6 +173,7 @@ std::vector<Strategy> all_strategies() {
        .citation = {"Collective influence", "F. Morone, H. A. Makse, Nature 524, 65 (2015)."},
        .recalculated = true,
        .ignores_directions = true,
+       .keys = {"radius"},
        .seconds = plan_influence,
        .items =
            [](Call a) {
@@ -204,6 +216,21 @@ double Strategy::plan(const Values& values, const Outline& outline) const {
   require(need, outline, fmt::format("the strategy \"{}\"", name));
   return seconds(values, outline) +
          (values.flag("reinsert") ? 2 * walk_seconds(values, outline) : 0);
+}
+
+List Strategy::idle_keys(const Values& values) const {
+  List idle;
+  for (const Parameter& parameter : order_parameters()) {
+    const std::string_view key = parameter.key;
+    // Betweenness picks the candidates, if there are any.
+    const bool needs_candidates =
+        key == "betweenness_sources" && std::ranges::count(keys, "candidates") > 0;
+    const bool is_read =
+        key == "remove" || key == "reinsert" || (key == "within" && recalculated) ||
+        (std::ranges::count(keys, key) > 0 && (!needs_candidates || values.contains("candidates")));
+    if (!is_read) idle.emplace_back(key);
+  }
+  return idle;
 }
 
 Order Strategy::order(const Values& values, const HeldNetwork& network, const Seed& seed,

@@ -182,11 +182,12 @@ Finding strategies_compared(const Saved& saved) {
 }
 
 Finding self_similarity(const Saved& saved) {
-  Finding finding{"Self-similarity",
-                  "The collapse score is 0 where c(z) is one curve at every threshold. As a rule "
-                  "of thumb, a ratio to the randomized network's score below 0.35 is self-similar, "
-                  "and up to 0.8 weakly so.",
-                  {"network", "collapse score", "randomized", "ratio", "verdict"}};
+  Finding finding{
+      "Self-similarity",
+      "The collapse score is 0 where c(z) is one curve at every threshold. As a rule of thumb, a "
+      "ratio to the score of randomized copies below 0.35 is self-similar, and up to 0.8 weakly "
+      "so. Self-similarity neither proves nor excludes a hidden geometry.",
+      {"network", "collapse score", "randomized", "ratio", "verdict"}};
   for (const auto& [network, variant, rows] : groups_of(saved, "self_similarity", "renormalize")) {
     std::map<std::string, std::size_t> votes;
     for (const RowView& row : rows)

@@ -100,8 +100,8 @@ def test_a_partial_order_ends_the_curve(netfray):
     netfray.write("order.txt", "\n".join(map(str, range(25))))
     attack = ["attack", "g.txt", "--by", "order", "--order", "order.txt"]
     assert list(netfray.csv(*attack).removed) == [0, 10, 20, 25]
-    assert list(netfray.csv(*attack, "--fractions", "0.01,0.5").removed) == [10]
-    assert netfray.csv(*attack, "--fractions", "0.5").empty
+    assert list(netfray.csv(*attack, "--fractions", "0.01,0.5").removed) == [10, 25]
+    assert list(netfray.csv(*attack, "--fractions", "1").removed) == [25]
 
 
 def reference(graph):

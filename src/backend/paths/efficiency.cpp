@@ -32,16 +32,72 @@ std::vector<Reach> reach_of_sources(const Backend& backend, const Arcs& rows, co
   return by_node;
 }
 
+double missed(const Stratum& stratum) {
+  return StratifiedSum::missed(stratum.nodes, stratum.sources.size());
+}
+
+// Distances are known only within the giant.
+TypicalSource typical_source(const Stratum& stratum, std::span<const Reach> sums) {
+  const auto drawn = static_cast<double>(stratum.sources.size());
+  TypicalSource mean;
+  for (const Node v : stratum.sources) {
+    mean.closeness += sums[v].closeness / (stratum.nodes - 1) / drawn;
+    mean.distance += sums[v].distances / (stratum.nodes - 1) / drawn;
+    mean.eccentricity += sums[v].farthest / drawn;
+  }
+  return mean;
+}
+
+// What very short arcs add to the closeness of so many nodes: each to its own end, or those of one
+// node to all its neighbours.
+double short_arcs_excess(const Arcs& rows, double nodes) {
+  std::vector<double> strengths(rows.nodes());
+  double around_one = 0;
+  for (Node v = 0; v < rows.nodes(); ++v) {
+    for (Count arc = rows.offsets[v]; arc < rows.offsets[v + 1]; ++arc) {
+      strengths[v] += 1 / rows.lengths[arc];
+      const double closer = static_cast<double>(arc - rows.offsets[v]) + 1;
+      around_one = std::max(around_one, std::min(closer, nodes) * closer / rows.lengths[arc]);
+    }
+  }
+  const auto end = strengths.begin() + static_cast<long>(std::ceil(nodes));
+  std::ranges::nth_element(strengths, end, std::greater());
+  std::sort(strengths.begin(), end);
+  return std::max(around_one,
+                  std::accumulate(strengths.begin(), end, 0.0) * nodes / std::ceil(nodes));
+}
+
+// For StratifiedSum. Each stratum gets its share of what the short arcs may add.
+auto closeness_excess(const Arcs& rows, const Shape& shape, std::span<const Reach> sums,
+                      bool directed) {
+  double all_missed = 0;
+  for (const Stratum& stratum : shape.samples) all_missed += missed(stratum);
+  const double by_arcs = all_missed == 0 ? 0 : short_arcs_excess(rows, all_missed) / all_missed;
+  // Outside a directed graph's giant, any node may be the one that leads to all others.
+  const double leading = !directed || all_missed == 0
+                             ? 0
+                             : shape.weak_giant_nodes * static_cast<double>(rows.lengths.size()) /
+                                   2 /
+                                   std::accumulate(rows.lengths.begin(), rows.lengths.end(), 0.0);
+  return [=, giant = shape.giant_first_node](const Stratum& stratum) {
+    const double range =
+        directed && stratum.first_node != giant
+            ? leading
+            : (stratum.nodes - 1) * typical_source(stratum, sums).closeness_range();
+    return missed(stratum) * std::max(range, by_arcs);
+  };
+}
+
 // Of term(v), over the sources and the nodes that they stand for.
-template <class Term>
-Estimate sum_over(const Shape& shape, const Term& term) {
+template <class Term, class Excess>
+Estimate sum_over(const Shape& shape, const Term& term, const Excess& excess) {
   double exact = 0;
   for (const Node v : shape.exact) exact += term(v);
   StratifiedSum sum(exact);
   for (const Stratum& stratum : shape.samples) {
     std::vector<double> drawn(stratum.sources.size());
     std::ranges::transform(stratum.sources, drawn.begin(), term);
-    sum.add(stratum.nodes, drawn);
+    sum.add(stratum.nodes, drawn, excess(stratum));
   }
   return sum.estimate();
 }
@@ -139,7 +195,9 @@ class Measurer {
     const Shape shape(plain_, step, rows, request_.sources, request_.stream, backend.workers);
     const std::vector<Reach> sums = reach_of_sources(backend, rows, shape, graph_.directed);
     const auto closeness = [&](Node v) { return sums[v].closeness / (present - 1); };
-    const Estimate all = sum_over(shape, closeness);
+    const auto excess = closeness_excess(rows, shape, sums, graph_.directed);
+    const Estimate all = sum_over(
+        shape, closeness, [&](const Stratum& stratum) { return excess(stratum) / (present - 1); });
     result.global = unit_.efficiency(all.value / present);
     result.global_margin = unit_.efficiency(all.margin / present);
     for (Node v = 0; request_.per_node && v < graph_.nodes; ++v)
@@ -149,9 +207,16 @@ class Measurer {
 
   void measure_giant(const Shape& shape, std::span<const Reach> sums,
                      WeightedEfficiency& result) const {
-    const auto [sum, margin] = sum_over(shape, [&](Node v) {
-      return shape.in_giant[v] != 0 ? sums[v].distances / (shape.giant_nodes - 1) : 0;
-    });
+    const auto [sum, margin] = sum_over(
+        shape,
+        [&](Node v) {
+          return shape.in_giant[v] != 0 ? sums[v].distances / (shape.giant_nodes - 1) : 0;
+        },
+        [&](const Stratum& stratum) {
+          return stratum.first_node == shape.giant_first_node
+                     ? missed(stratum) * typical_source(stratum, sums).distance_range()
+                     : 0;
+        });
     result.path_length = {unit_.distance(sum / shape.giant_nodes),
                           unit_.distance(margin / shape.giant_nodes)};
     double least = kFar;

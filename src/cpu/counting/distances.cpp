@@ -97,6 +97,10 @@ class DistanceCounter {
         if (mine(c)) count_small(members);
         continue;
       }
+      if (!sampled(members) && !request_.per_node && is_chain(members)) {
+        if (mine(c)) count_chain(members);
+        continue;
+      }
       const double sources = sampled(members) ? request_.sources : members.size();
       large.push_back({members, c, counts_.samples.size(), sources * members.size()});
       cost += large.back().weight;
@@ -139,6 +143,18 @@ class DistanceCounter {
       if (request_.per_node)
         counts_.per_node[members[v]].closeness += Wide{fixed_inverse(d)} * found;
     });
+  }
+
+  bool is_chain(Members members) const {
+    return std::ranges::all_of(members, [&](Node v) { return graph_.degree(v) <= 2; });
+  }
+
+  // A path or a ring, as around the hub of a wheel, is a search's worst case, and needs none.
+  void count_chain(Members members) {
+    const Count n = members.size();
+    const bool ring = std::ranges::all_of(members, [&](Node v) { return graph_.degree(v) == 2; });
+    for (Count d = ring ? n / 2 : n - 1; d > 0; --d)
+      add_at(pairs_of(members), d, !ring ? 2 * (n - d) : 2 * d == n ? n : 2 * n);
   }
 
   // The first sources of those batches of a task that belong to this share.
