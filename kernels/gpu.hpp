@@ -54,7 +54,7 @@ std::vector<paths::Reach> reach(int device, const Workers& workers, const paths:
 std::vector<std::vector<SourceSums>> reach(int device, const Workers& workers,
                                            std::span<const paths::Digraph* const> graphs,
                                            double launch_seconds = 1);
-std::vector<std::vector<paths::Triangles>> triangles_on_ties(
+std::vector<std::vector<paths::TieTriangles>> triangles_on_ties(
     int device, const Workers& workers, std::span<const paths::Ties* const> graphs);
 void add_trees(int device, const Workers& workers, const paths::TreeGraph& graph,
                std::span<const paths::TreeSource> sources, std::vector<double>& sums,

@@ -13,7 +13,7 @@ struct TiedGraph {
 // A thread owns one tie, from one of its ends.
 __global__ void find_triangles(const TiedGraph* graphs, Node graph_count, const Node* targets,
                                const double* strengths, Count first, Count end,
-                               paths::Triangles* found) {
+                               paths::TieTriangles* found) {
   const Count place = first + thread_index();
   if (place >= end) return;
   const TiedGraph graph =
@@ -26,7 +26,7 @@ __global__ void find_triangles(const TiedGraph* graphs, Node graph_count, const 
 
 }  // namespace
 
-std::vector<std::vector<paths::Triangles>> triangles_on_ties(
+std::vector<std::vector<paths::TieTriangles>> triangles_on_ties(
     int device, const Workers& workers, std::span<const paths::Ties* const> graphs) {
   return on_device(device, [&] {
     const Joined<Count> offsets(graphs, [](auto* ties) { return std::span(ties->offsets); });
@@ -36,7 +36,7 @@ std::vector<std::vector<paths::Triangles>> triangles_on_ties(
     for (std::size_t g = 0; g < graphs.size(); ++g)
       list.push_back({offsets.of(g), targets.starts[g], graphs[g]->nodes()});
     const Buffer<TiedGraph> on_card(list);
-    const Buffer<paths::Triangles> found(targets.all.size());
+    const Buffer<paths::TieTriangles> found(targets.all.size());
     // The shorter row of a tie has, on average, at most the root of all places.
     const auto at_once =
         static_cast<Count>(kArcsPerSecond * multiprocessors() / std::sqrt(found.size() + 1)) + 1;
@@ -48,15 +48,15 @@ std::vector<std::vector<paths::Triangles>> triangles_on_ties(
              static_cast<Node>(list.size()), targets.all.data(), strengths.all.data(), first, end,
              found.data());
     }
-    std::vector<std::vector<paths::Triangles>> by_graph(graphs.size());
+    std::vector<std::vector<paths::TieTriangles>> by_graph(graphs.size());
     for (std::size_t g = 0; g < graphs.size(); ++g) {
       by_graph[g].resize(graphs[g]->targets.size());
       found.download_later(by_graph[g], targets.starts[g]);
     }
     wait_for_downloads();
-    for (const std::vector<paths::Triangles>& ties : by_graph) {
+    for (const std::vector<paths::TieTriangles>& ties : by_graph) {
       Count sides = 0;
-      for (const paths::Triangles& tie : ties) sides += tie.count;
+      for (const paths::TieTriangles& tie : ties) sides += tie.count;
       if (sides % 3 != 0) throw GpuFault("the triangles' sides do not come in threes");
     }
     return by_graph;

@@ -45,9 +45,9 @@ TableSchema attack_schema() {
   return {.name = "attack",
           .keys = {"strategy", "fraction", "removed"},
           .texts = metric_texts({"strategy"}),
-          .citation =
-              {"Efficiency under failures and attacks",
-               "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 (2003)."},
+          .citation = {"Efficiency under failures and attacks",
+                       "P. Crucitti, V. Latora, M. Marchiori, A. Rapisarda, Physica A 320, 622 "
+                       "(2003). doi:10.1016/S0378-4371(02)01545-5"},
           .plot = attack_plot};
 }
 
@@ -58,7 +58,7 @@ TableSchema robustness_schema() {
           .headline = true,
           .citation = {"The robustness index R",
                        "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, "
-                       "PNAS 108, 3838 (2011)."}};
+                       "PNAS 108, 3838 (2011). doi:10.1073/pnas.1009440108"}};
 }
 
 struct Point {

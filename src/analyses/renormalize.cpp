@@ -84,9 +84,10 @@ TableSchema means_schema(const std::string& suffix) {
   return {.name = "renormalize" + suffix,
           .keys = {"threshold"},
           .texts = suffix.empty() ? metric_texts() : List(),
-          .citation = {"Degree thresholding",
-                       "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 "
-                       "(2008). The collapse score is netfray's own."},
+          .citation =
+              {"Degree thresholding",
+               "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 "
+               "(2008). doi:10.1103/PhysRevLett.100.078701. The collapse score is netfray's own."},
           .plot = suffix.empty() ? means_plot : nullptr};
 }
 
@@ -224,6 +225,7 @@ std::vector<Task> undirected_tasks(const Values& values, const Preview& preview)
   std::vector<Task> list{
       {"renormalize", how.observer.sampled(), cost, std::bind_front(curves, how, "")}};
   list[0].revisions = how.observer.revisions();
+  if (how.observer.weighs()) list[0].revisions.emplace_back("lengths");
   list[0].idle_keys = how.observer.idle_keys();
   if (how.on_kappa || !values.flag("baseline")) return list;
 

@@ -138,18 +138,18 @@ struct Ties : Adjacency {
 };
 
 /// Sums over the triangles on one tie.
-struct Triangles {
+struct TieTriangles {
   Count count = 0;
   double strength = 0;  ///< of the products of the other two sides
 
-  bool operator==(const Triangles&) const = default;
+  bool operator==(const TieTriangles&) const = default;
 };
 
 /// For the tie at this place in the row of `u`. Gives zeros from its larger end.
-NETFRAY_HOST_DEVICE inline Triangles triangles_on(const Count* offsets, const Node* targets,
-                                                  const double* strengths, Node u, Count place) {
+NETFRAY_HOST_DEVICE inline TieTriangles triangles_on(const Count* offsets, const Node* targets,
+                                                     const double* strengths, Node u, Count place) {
   const Node v = targets[place];
-  Triangles found;
+  TieTriangles found;
   if (v < u) return found;
   const bool shorter = offsets[u + 1] - offsets[u] <= offsets[v + 1] - offsets[v];
   const Count* few = offsets + (shorter ? u : v);
@@ -170,7 +170,7 @@ NETFRAY_HOST_DEVICE inline Triangles triangles_on(const Count* offsets, const No
 }
 
 /// For each graph, by place in its rows.
-std::vector<std::vector<Triangles>> triangles_on_ties(const Backend& backend,
-                                                      std::span<const Ties> graphs);
+std::vector<std::vector<TieTriangles>> triangles_on_ties(const Backend& backend,
+                                                         std::span<const Ties> graphs);
 
 }  // namespace netfray::paths

@@ -6,12 +6,22 @@
 #include <numeric>
 
 namespace netfray {
+namespace {
+
+// The standard deviation of a normal distribution with these quartiles, which outliers do not move.
+double bulk_deviation(std::vector<double> terms) {
+  std::ranges::sort(terms);
+  const std::size_t quarter = terms.size() / 4;
+  return (terms[terms.size() - 1 - quarter] - terms[quarter]) / 1.349;
+}
+
+}  // namespace
 
 double student_quantile(double freedom, double probability) {
   return quantile(boost::math::students_t(freedom), probability);
 }
 
-void StratifiedSum::add(double terms, std::span<const double> drawn, double excess) {
+void StratifiedSum::add(double terms, std::span<const double> drawn, Extremes extremes) {
   const auto size = static_cast<double>(drawn.size());
   const double mean = std::accumulate(drawn.begin(), drawn.end(), 0.0) / size;
   double squares = 0;
@@ -19,7 +29,12 @@ void StratifiedSum::add(double terms, std::span<const double> drawn, double exce
   sum_ += terms * mean;
   variance_ += terms * (terms - size) * squares / (size * (size - 1));
   freedom_ = size - 1;
-  excess_ = std::hypot(excess_, excess);
+  // On scale-free, random and grid networks, the bound on a term is about 7 such deviations.
+  const double deviation = bulk_deviation({drawn.begin(), drawn.end()});
+  const double unusual =
+      deviation > 0 ? std::clamp((extremes.each / deviation - 7) / 3, 0.0, 1.0) : 1;
+  excess_ = std::hypot(
+      excess_, std::max(missed(terms, drawn.size()) * extremes.each * unusual, extremes.together));
 }
 
 Estimate StratifiedSum::estimate() const {

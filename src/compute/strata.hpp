@@ -12,8 +12,8 @@ double student_quantile(double freedom, double probability);
 /// A sum whose terms lie in strata, each sampled without replacement.
 ///
 /// The spread of a sample says nothing of a few extreme terms that it missed, such as those of a
-/// hub or of a long tail. So the margin also allows for as many as one sample in forty would miss,
-/// each as far from the mean as the caller says that a term can be.
+/// hub or of a long tail. So where a term could lie far outside the bulk of the sample, the margin
+/// also allows for as many such terms as one sample in forty would miss.
 class StratifiedSum {
  public:
   explicit StratifiedSum(double exact) : sum_(exact) {}
@@ -23,8 +23,13 @@ class StratifiedSum {
     return std::min(3.7 / static_cast<double>(drawn), 1.0) * (terms - static_cast<double>(drawn));
   }
 
-  /// `excess` is how far the missed terms may lie from the mean, all together.
-  void add(double terms, std::span<const double> drawn, double excess);
+  /// How far from the mean the terms that were not drawn may lie.
+  struct Extremes {
+    double each = 0;
+    double together = 0;  ///< of those that are known to be there
+  };
+
+  void add(double terms, std::span<const double> drawn, Extremes extremes);
 
   Estimate estimate() const;
 
@@ -45,9 +50,13 @@ struct TypicalSource {
   /// inequality, less than half as far as they are from each other.
   double distance_range() const { return std::max(eccentricity - distance, distance / 2); }
 
-  /// A hub has about twice the usual closeness. A dense part of a long network has more, and the
-  /// product of the two means, which is 1 where all distances are equal, grows with such length.
-  double closeness_range() const { return closeness * std::max(closeness * distance, 1.0); }
+  /// Downward, the eccentricities bound it. Upward is a rule of thumb: a hub has about 60% more,
+  /// and a dense part of a long network more still. The product of the two means grows with such
+  /// length.
+  double closeness_range() const {
+    return std::max(closeness - 1 / eccentricity,
+                    0.6 * closeness * std::max(closeness * distance, 1.0));
+  }
 };
 
 }  // namespace netfray

@@ -36,7 +36,7 @@ std::vector<paths::Reach> reach(const Workers& workers, const paths::Parts& part
 std::vector<std::vector<SourceSums>> reach(const Workers& workers,
                                            std::span<const paths::Digraph> graphs,
                                            const std::function<void(double)>& progress);
-std::vector<paths::Triangles> triangles_on_ties(const Workers& workers, const paths::Ties& ties);
+std::vector<paths::TieTriangles> triangles_on_ties(const Workers& workers, const paths::Ties& ties);
 void add_trees(const Workers& workers, const paths::TreeGraph& graph,
                std::span<const paths::TreeSource> sources, std::vector<double>& sums);
 

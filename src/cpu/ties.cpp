@@ -2,8 +2,9 @@
 
 namespace netfray::cpu {
 
-std::vector<paths::Triangles> triangles_on_ties(const Workers& workers, const paths::Ties& ties) {
-  std::vector<paths::Triangles> found(ties.targets.size());
+std::vector<paths::TieTriangles> triangles_on_ties(const Workers& workers,
+                                                   const paths::Ties& ties) {
+  std::vector<paths::TieTriangles> found(ties.targets.size());
   workers.for_ranges(ties.nodes(), 64, [&](Node begin, Node end) {
     for (Node u = begin; u < end; ++u) {
       for (Count place = ties.offsets[u]; place < ties.offsets[u + 1]; ++place) {

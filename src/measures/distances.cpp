@@ -10,14 +10,11 @@ namespace netfray {
 namespace {
 
 template <class Term>
-void add_sample(StratifiedSum& sum, const ComponentSample& sample, double excess, Term term) {
+void add_sample(StratifiedSum& sum, const ComponentSample& sample, StratifiedSum::Extremes extremes,
+                Term term) {
   std::vector<double> drawn(sample.sources.size());
   std::ranges::transform(sample.sources, drawn.begin(), term);
-  sum.add(sample.nodes, drawn, excess);
-}
-
-double missed(const ComponentSample& sample) {
-  return StratifiedSum::missed(sample.nodes, sample.sources.size());
+  sum.add(sample.nodes, drawn, extremes);
 }
 
 TypicalSource typical_source(const ComponentSample& sample) {
@@ -32,15 +29,15 @@ TypicalSource typical_source(const ComponentSample& sample) {
   return mean;
 }
 
-double closeness_excess(const StepCounts& counts, const ComponentSample& sample) {
+StratifiedSum::Extremes extreme_closeness(const StepCounts& counts, const ComponentSample& sample) {
   // Outside a directed graph's giant, any node may be the one that leads to all others.
   if (counts.directed && sample.first_node != counts.giant_first_node)
-    return missed(sample) * counts.arcs.weak_giant_nodes / 2;
+    return {counts.arcs.weak_giant_nodes / 2.0};
   // The neighbours of a hub are close to each other, however far they are from the sources.
   const double hub =
       counts.degrees.empty() ? 0 : std::min(counts.degrees.back().degree, sample.nodes);
-  return std::max(missed(sample) * (sample.nodes - 1) * typical_source(sample).closeness_range(),
-                  std::min(hub + 1, missed(sample)) * hub);
+  return {(sample.nodes - 1) * typical_source(sample).closeness_range(),
+          std::min(hub + 1, StratifiedSum::missed(sample.nodes, sample.sources.size())) * hub / 2};
 }
 
 double closeness(const std::vector<Count>& pairs) {
@@ -68,7 +65,7 @@ Estimate total_closeness(const StepCounts& counts) {
   StratifiedSum sum(closeness(counts.giant_pairs) + closeness(counts.other_pairs) +
                     from_fixed(counts.arcs.exact.closeness));
   for (const ComponentSample& sample : counts.samples)
-    add_sample(sum, sample, closeness_excess(counts, sample),
+    add_sample(sum, sample, extreme_closeness(counts, sample),
                [](const SourceSums& source) { return from_fixed(source.closeness); });
   return sum.estimate();
 }
@@ -79,8 +76,7 @@ Estimate giant_distances(const StepCounts& counts) {
     exact += Wide{counts.giant_pairs[d]} * d;
   StratifiedSum sum(static_cast<double>(exact));
   if (const ComponentSample* sample = giant_sample(counts)) {
-    add_sample(sum, *sample,
-               missed(*sample) * (sample->nodes - 1) * typical_source(*sample).distance_range(),
+    add_sample(sum, *sample, {(sample->nodes - 1) * typical_source(*sample).distance_range()},
                [](const SourceSums& source) { return static_cast<double>(source.distances); });
   }
   return sum.estimate();

@@ -140,7 +140,9 @@ constexpr Metric kMetrics[] = {
      Basis::distances,
      [](Seen seen) { return efficiency(seen, seen.counts.nodes); },
      "",
-     {"Efficiency", "V. Latora, M. Marchiori, Phys. Rev. Lett. 87, 198701 (2001)."}},
+     {"Efficiency",
+      "V. Latora, M. Marchiori, Phys. Rev. Lett. 87, 198701 (2001). "
+      "doi:10.1103/PhysRevLett.87.198701"}},
     {"global_efficiency_original_n", "the same sum of 1/d, over the intact network's pairs",
      Basis::distances, [](Seen seen) { return efficiency(seen, seen.original_nodes); },
      "global efficiency (original N)"},
@@ -151,14 +153,15 @@ constexpr Metric kMetrics[] = {
      Basis::distances,
      path_length,
      "",
-     {"Many searches at once", "M. Then et al., Proc. VLDB Endow. 8, 449 (2014)."}},
+     {"Many searches at once",
+      "M. Then et al., Proc. VLDB Endow. 8, 449 (2014). doi:10.14778/2735496.2735507"}},
     {"diameter", "greatest distance in the largest component", Basis::distances, diameter},
     {"clustering",
      "mean clustering coefficient; 0 below degree 2",
      Basis::triangles,
      [](Seen seen) { return ratio(all_clustering(seen), seen.counts.nodes); },
      "",
-     {"Clustering", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998)."}},
+     {"Clustering", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998). doi:10.1038/30918"}},
     {"clustering_degree_ge2", "mean clustering coefficient of the nodes of degree 2 or more",
      Basis::triangles,
      [](Seen seen) {
@@ -224,7 +227,8 @@ constexpr Metric kMetrics[] = {
                     edges);
      },
      "",
-     {"Directed clustering", "G. Fagiolo, Phys. Rev. E 76, 026107 (2007)."},
+     {"Directed clustering",
+      "G. Fagiolo, Phys. Rev. E 76, 026107 (2007). doi:10.1103/PhysRevE.76.026107"},
      tells_of},
     {"weighted_global_efficiency", "global efficiency with distances that sum lengths",
      Basis::weighted_distances,
@@ -250,7 +254,8 @@ constexpr Metric kMetrics[] = {
      },
      "",
      {"Weighted clustering",
-      "J.-P. Onnela, J. Saramäki, J. Kertész, K. Kaski, Phys. Rev. E 71, 065103 (2005)."}},
+      "J.-P. Onnela, J. Saramäki, J. Kertész, K. Kaski, Phys. Rev. E 71, 065103 (2005). "
+      "doi:10.1103/PhysRevE.71.065103"}},
 };
 
 }  // namespace

@@ -110,6 +110,10 @@ Finding key_numbers(const Saved& saved) {
     for (const std::string& column : columns) row.push_back(summary(rows, column));
   }
   add_paths(finding, groups);
+  if (std::ranges::any_of(
+          groups, [](const Group& group) { return paths_of(group.rows).ends_with("lengths"); }))
+    extend(finding.note, "Only the weighted metrics follow the lengths; the others count hops.",
+           " ");
   return groups.size() <= kMostSideBySide ? transposed(finding) : finding;
 }
 
@@ -282,7 +286,11 @@ Finding networks_run(const Saved& saved) {
     extend(origin, settings(values, {}), "; ");
     for (const std::string& note : network.notes) extend(origin, note, "; ");
     if (const std::string paths = paths_of(curves[n]); !paths.empty())
-      extend(origin, "curves by " + paths, "; ");
+      extend(
+          origin,
+          "curves by " + paths +
+              (paths.ends_with("lengths") ? ", but in hops for metrics not called weighted" : ""),
+          "; ");
     finding.rows.push_back({network.name, origin, one_size ? summary(draws[n], "nodes") : "swept",
                             first == n ? summary(draws[n], "edges") : "swept",
                             std::to_string(draws[n].size())});

@@ -15,7 +15,9 @@ Node sampled_sources(const Values& values) {
 Score betweenness_score() {
   return {.name = "betweenness",
           .help = "betweenness",
-          .citation = {"Betweenness", "U. Brandes, J. Math. Sociol. 25, 163 (2001)."},
+          .citation =
+              {"Betweenness",
+               "U. Brandes, J. Math. Sociol. 25, 163 (2001). doi:10.1080/0022250X.2001.9990249"},
           .takes_links = true,
           .parameters = {count_key(
               "betweenness_sources",

@@ -114,7 +114,9 @@ double efficiency_drops_cpu_seconds(Node nodes, Count edges, bool links) {
 Score efficiency_drop_score() {
   return {.name = "efficiency_drop",
           .help = "drop in global efficiency",
-          .citation = {"Vulnerability", "V. Latora, M. Marchiori, Phys. Rev. E 71, 015103 (2005)."},
+          .citation = {"Vulnerability",
+                       "V. Latora, M. Marchiori, Phys. Rev. E 71, 015103 (2005). "
+                       "doi:10.1103/PhysRevE.71.015103"},
           .takes_links = true,
           .work = Work::distances,
           .advice = "an attack by betweenness_initial ranks nodes or links far sooner",

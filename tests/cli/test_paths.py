@@ -169,7 +169,8 @@ def test_a_whole_attack(netfray, backend, kind, seed, remove):
     left = [without(graph, order[:k], remove) for k in range(len(order) + 1)]
     for row in curve:
         theirs = metrics(left[row["removed"]], 14, weighted)
-        assert {key: row[key] for key in theirs} == pytest.approx(theirs, rel=1e-12)
+        for key, value in theirs.items():
+            assert row[key] == (None if value is None else pytest.approx(value, rel=1e-12)), key
         assert row["paths"] == figures["paths"] == kind
 
     giant = [len(components(rest)[0]) for rest in left]

@@ -1,5 +1,7 @@
 """Scores as columns of the per-node table, against NetworkX."""
 
+from fractions import Fraction
+
 import networkx as nx
 import pandas as pd
 import pytest
@@ -9,14 +11,15 @@ def test_named_scores_become_columns(netfray, backend):
     graph = nx.karate_club_graph()
     nx.write_weighted_edgelist(graph, netfray.folder / "g.txt")
     options = ["--weights", "strength", "--metrics", "degree,strength,betweenness", *backend]
-    message = netfray("measure", "g.txt", *options, "--per-node", "nodes.csv").stderr
+    netfray("measure", "g.txt", *options, "--per-node", "nodes.csv")
     nodes = pd.read_csv(netfray.folder / "nodes.csv").set_index("node")
-    assert [*nodes.columns[-2:]] == ["strength", "betweenness"]
+    assert [*nodes.columns[-3:]] == ["strength", "betweenness", "paths"]
     assert nodes.strength.to_dict() == dict(graph.degree(weight="weight"))
+    for *_, link in graph.edges(data=True):
+        link["length"] = Fraction(1, link["weight"])
     assert nodes.betweenness.to_dict() == pytest.approx(
-        nx.betweenness_centrality(graph, normalized=False)
+        nx.betweenness_centrality(graph, normalized=False, weight="length")
     )
-    assert "weights unused: betweenness counts hops" in message
 
 
 def test_a_score_is_refused_where_it_cannot_be_had(netfray):

@@ -26,6 +26,7 @@ SHAPES = {
     "broom": lambda: with_star(nx.path_graph(600), 25),
     "lollipop": lambda: nx.lollipop_graph(20, 600),
     "tree": lambda: nx.balanced_tree(3, 6),
+    "bush": lambda: nx.balanced_tree(30, 2),
     "grid": lambda: nx.convert_node_labels_to_integers(nx.grid_2d_graph(30, 30)),
 }
 
@@ -76,12 +77,12 @@ def test_an_interval_is_not_needlessly_wide(netfray):
     options = ["--sources", 256, "--realizations", 60, "--metrics", "global_efficiency,path_length"]
     rows = pd.DataFrame(netfray.json("measure", "g.txt", *options)["measure"])
     for name in ("global_efficiency", "path_length"):
-        assert (rows[f"{name}_high"] - rows[name]).mean() < 2 * 1.96 * rows[name].std()
+        assert (rows[f"{name}_high"] - rows[name]).mean() < 1.25 * 1.96 * rows[name].std()
 
 
 def test_a_verdict_holds_for_its_whole_interval(netfray):
     for seed, triangles in enumerate([0.05, 0.1, 0.2, 0.3, 0.6]):
-        graph = nx.powerlaw_cluster_graph(400, 4, triangles, seed=seed)
+        graph = nx.powerlaw_cluster_graph(900, 3, triangles, seed=seed)
         nx.write_edgelist(graph, netfray.folder / f"g{seed}.txt", data=False)
     config = {"networks": [{"file": "g*.txt"}], "analyses": [{"kind": "renormalize"}]}
     netfray.run({**config, "realizations": 6})

@@ -115,7 +115,7 @@ def test_an_unknown_bundled_experiment(program):
 def test_plot_draws_the_mean_of_each_curve(graph):
     curves = netfray.attack(graph, ["random", "core_hd"], realizations=3, fractions=[0, 0.2, 0.5])
     figure = netfray.plot(curves)
-    assert len(figure.axes) == 6
+    assert len(figure.axes) == 7
     panel = figure.axes[0]
     assert panel.get_ylabel() == "global efficiency"
     assert [text.get_text() for text in panel.get_legend().get_texts()] == ["random", "core_hd"]

@@ -220,7 +220,9 @@ TEST_SUITE("backend") {
     };
     for (const LocalForm form : kForms) {
       const WeightedEfficiency both = ask({.local_form = form});
-      CHECK(ask({.local = false, .local_form = form}) == WeightedEfficiency{.global = both.global});
+      WeightedEfficiency global_only = both;
+      global_only.local = 0;
+      CHECK(ask({.local = false, .local_form = form}) == global_only);
       CHECK(ask({.global = false, .local_form = form}) == WeightedEfficiency{.local = both.local});
     }
   }

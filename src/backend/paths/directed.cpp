@@ -81,7 +81,7 @@ class DirectedStep {
     }
   }
 
-  void take_triangles(std::span<const Triangles> on_ties) {
+  void take_triangles(std::span<const TieTriangles> on_ties) {
     const std::vector<NodeTriangles> found = triangles_at_nodes(ties, on_ties, true);
     for (Node v = 0; v < found.size(); ++v) {
       nodes_[v].triangles = found[v].count;

@@ -44,15 +44,15 @@ std::vector<std::vector<SourceSums>> reach(const Backend& backend, std::span<con
   return cpu::reach(backend.workers, graphs, progress);
 }
 
-std::vector<std::vector<Triangles>> triangles_on_ties(const Backend& backend,
-                                                      std::span<const Ties> graphs) {
+std::vector<std::vector<TieTriangles>> triangles_on_ties(const Backend& backend,
+                                                         std::span<const Ties> graphs) {
 #if NETFRAY_HAS_CUDA
   if (const std::optional<int> gpu = backend.gpu_for(Work::triangles))
     return with_other_calls(backend, graphs, [&](const auto& all) {
       return gpu::triangles_on_ties(*gpu, backend.workers, all);
     });
 #endif
-  std::vector<std::vector<Triangles>> found(graphs.size());
+  std::vector<std::vector<TieTriangles>> found(graphs.size());
   backend.workers.for_each(graphs.size(), [&](std::size_t g) {
     found[g] = cpu::triangles_on_ties(backend.workers, graphs[g]);
   });

@@ -68,8 +68,8 @@ double short_arcs_excess(const Arcs& rows, double nodes) {
 }
 
 // For StratifiedSum. Each stratum gets its share of what the short arcs may add.
-auto closeness_excess(const Arcs& rows, const Shape& shape, std::span<const Reach> sums,
-                      bool directed) {
+auto extreme_closeness(const Arcs& rows, const Shape& shape, std::span<const Reach> sums,
+                       bool directed, double unit) {
   double all_missed = 0;
   for (const Stratum& stratum : shape.samples) all_missed += missed(stratum);
   const double by_arcs = all_missed == 0 ? 0 : short_arcs_excess(rows, all_missed) / all_missed;
@@ -84,20 +84,20 @@ auto closeness_excess(const Arcs& rows, const Shape& shape, std::span<const Reac
         directed && stratum.first_node != giant
             ? leading
             : (stratum.nodes - 1) * typical_source(stratum, sums).closeness_range();
-    return missed(stratum) * std::max(range, by_arcs);
+    return StratifiedSum::Extremes{range * unit, missed(stratum) * by_arcs * unit};
   };
 }
 
 // Of term(v), over the sources and the nodes that they stand for.
-template <class Term, class Excess>
-Estimate sum_over(const Shape& shape, const Term& term, const Excess& excess) {
+template <class Term, class Extremes>
+Estimate sum_over(const Shape& shape, const Term& term, const Extremes& extremes) {
   double exact = 0;
   for (const Node v : shape.exact) exact += term(v);
   StratifiedSum sum(exact);
   for (const Stratum& stratum : shape.samples) {
     std::vector<double> drawn(stratum.sources.size());
     std::ranges::transform(stratum.sources, drawn.begin(), term);
-    sum.add(stratum.nodes, drawn, excess(stratum));
+    sum.add(stratum.nodes, drawn, extremes(stratum));
   }
   return sum.estimate();
 }
@@ -195,9 +195,9 @@ class Measurer {
     const Shape shape(plain_, step, rows, request_.sources, request_.stream, backend.workers);
     const std::vector<Reach> sums = reach_of_sources(backend, rows, shape, graph_.directed);
     const auto closeness = [&](Node v) { return sums[v].closeness / (present - 1); };
-    const auto excess = closeness_excess(rows, shape, sums, graph_.directed);
-    const Estimate all = sum_over(
-        shape, closeness, [&](const Stratum& stratum) { return excess(stratum) / (present - 1); });
+    const Estimate all =
+        sum_over(shape, closeness,
+                 extreme_closeness(rows, shape, sums, graph_.directed, 1.0 / (present - 1)));
     result.global = unit_.efficiency(all.value / present);
     result.global_margin = unit_.efficiency(all.margin / present);
     for (Node v = 0; request_.per_node && v < graph_.nodes; ++v)
@@ -213,9 +213,9 @@ class Measurer {
           return shape.in_giant[v] != 0 ? sums[v].distances / (shape.giant_nodes - 1) : 0;
         },
         [&](const Stratum& stratum) {
-          return stratum.first_node == shape.giant_first_node
-                     ? missed(stratum) * typical_source(stratum, sums).distance_range()
-                     : 0;
+          return StratifiedSum::Extremes{stratum.first_node == shape.giant_first_node
+                                             ? typical_source(stratum, sums).distance_range()
+                                             : 0};
         });
     result.path_length = {unit_.distance(sum / shape.giant_nodes),
                           unit_.distance(margin / shape.giant_nodes)};

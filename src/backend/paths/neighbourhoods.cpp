@@ -119,7 +119,8 @@ std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighb
   return closeness_of_cut_outs(backend, around, masses, decay);
 }
 
-std::vector<NodeTriangles> triangles_at_nodes(const Ties& ties, std::span<const Triangles> on_ties,
+std::vector<NodeTriangles> triangles_at_nodes(const Ties& ties,
+                                              std::span<const TieTriangles> on_ties,
                                               bool directed) {
   std::vector<NodeTriangles> nodes(ties.nodes());
   for (Node u = 0; u < ties.nodes(); ++u) {

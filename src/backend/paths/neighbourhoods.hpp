@@ -39,7 +39,7 @@ std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighb
                                             const std::vector<double>& masses, Decay decay);
 
 /// From the triangles on each tie to those at each node.
-std::vector<NodeTriangles> triangles_at_nodes(const Ties& ties, std::span<const Triangles> on_ties,
-                                              bool directed);
+std::vector<NodeTriangles> triangles_at_nodes(const Ties& ties,
+                                              std::span<const TieTriangles> on_ties, bool directed);
 
 }  // namespace netfray::paths
