@@ -46,10 +46,7 @@ bool opens_as_gml(std::string_view text) {
 
 // Formats that would otherwise pass for edge lists with strange names. Empty for any other.
 std::string_view foreign_format(std::string_view text, std::string_view extension) {
-  std::string_view comments = text;
-  take_line(comments);
-  if (extension == ".adjlist" || extension == ".lgl" || comments.starts_with("# GMT "))
-    return "an adjacency list";
+  if (extension == ".lgl") return "LGL";
   std::string_view line = take_content(text, "%#");
   if (line.starts_with("/*") || line.starts_with("//")) line = take_content(text, "%#");
   const std::string start = lowercase(line.substr(0, 200));
@@ -113,7 +110,8 @@ Network read_input(const Input& input, const Values& options) {
   if (trimmed(input.text()).empty()) input.fail("there are no nodes: it is empty");
   std::string_view name =
       options.contains("format") ? std::string_view(options.text("format")) : format_of(input);
-  if (is_one_of(name, {"edge_list", "csv", "tsv", "matrix"})) name = "table";
+  if (is_one_of(name, {"edge_list", "csv", "tsv", "matrix", "adjacency_list", "sif"}))
+    name = "table";
   const Format& format = *std::ranges::find(formats, name, &Format::name);
   for (const auto& [key, value] : options) {
     const auto takes_key = [&](const Format& other) {
@@ -139,8 +137,8 @@ Network read_input(const Input& input, const Values& options) {
 std::span<const Parameter> read_parameters() {
   static const std::vector<Parameter> parameters{
       word_key("format", "the file's format, where its content and name do not tell",
-               {"edge_list", "csv", "tsv", "matrix", "gml", "graphml", "pajek", "matrix_market",
-                "metis", "tntp"}),
+               {"edge_list", "csv", "tsv", "matrix", "adjacency_list", "sif", "gml", "graphml",
+                "pajek", "matrix_market", "metis", "tntp"}),
       list_key("columns", "the two columns that hold an edge's ends, by name or by number from 1"),
       text_key("encoding", "the text's encoding, such as UTF-16 or WINDOWS-1252"),
       {.key = "directed",
