@@ -37,6 +37,7 @@ whether a hidden geometry shapes it. Holds the program and the C++ library.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, fonts-dejavu-core")
   # For linking the library.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libcsv-dev, libpugixml-dev, libssl-dev, zlib1g-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "libfmt-dev, libcsv-dev, libpugixml-dev, libssl-dev, libzip-dev, zlib1g-dev")
   include(CPack)
 endif()

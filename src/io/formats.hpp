@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "io/builder.hpp"
+#include "io/words.hpp"
 
 namespace netfray::io {
 
@@ -12,13 +13,43 @@ Network read_input(const Input& input, const Values& options);
 std::vector<Count> read_order(const Input& input, const Network& network, bool links);
 
 // One reader for each format. Each reads builder.input() and feeds the builder.
+void read_dimacs(Builder& builder);
+void read_dl(Builder& builder);
+void read_dot(Builder& builder);
+void read_gexf(Builder& builder);
 void read_gml(Builder& builder);
 void read_graphml(Builder& builder);
 void read_matrix_market(Builder& builder);
 void read_metis(Builder& builder);
+void read_node_link(Builder& builder);
+void read_npy(Builder& builder);
+void read_npz(Builder& builder);
 void read_pajek(Builder& builder);
 void read_table(Builder& builder);  ///< an edge list or a dense matrix
 void read_tntp(Builder& builder);
+
+struct SheetText {
+  std::string name;
+  std::string text;  ///< with tabs between the cells
+};
+
+/// The workbook's only sheet with cells, or the one that the option "sheet" names.
+SheetText read_sheet(const Input& input, const Values& options);
+
+/// The position of the sheet or array that the option "sheet" names or numbers. Else it refuses.
+Count choose_part(const Input& input, const Values& options, const List& names,
+                  std::string_view kind);
+
+/// Ids such as 0 and n1 say nothing, so labels are better names. Others are the author's own.
+inline bool is_serial_id(std::string_view id) {
+  return parse_count(id.substr(id.starts_with('n') ? 1 : 0)) || parse_whole_real(id);
+}
+
+/// `by_name` says that the file's extension is one of DIMACS, so that less proof is needed.
+bool opens_as_dimacs(std::string_view text, bool by_name);
+bool opens_as_dl(std::string_view text);
+bool opens_as_dot(std::string_view text);
+bool opens_as_json(std::string_view text);
 
 /// METIS has no mark of its own, but its header's two counts must both fit the rest.
 bool fits_metis(std::string_view text);

@@ -1,31 +1,15 @@
 // GraphML. Graphs nested in nodes, as yEd writes groups, are read as part of the whole.
 
-#include <pugixml.hpp>
-
-#include <algorithm>
 #include <unordered_set>
 #include <vector>
 
 #include "io/declared.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
+#include "io/xml.hpp"
 
 namespace netfray::io {
 namespace {
-
-using Element = pugi::xml_node;
-
-// The element's name without its namespace prefix.
-std::string_view tag(Element element) {
-  const std::string_view name = element.name();
-  return name.substr(name.find(':') + 1);
-}
-
-std::string_view attribute(Element element, const char* name) {
-  return element.attribute(name).value();
-}
-
-Place place(Element element) { return std::max<std::ptrdiff_t>(element.offset_debug(), 0); }
 
 // An attribute of nodes or edges. NetworkX declares a <key> for each type that its values have.
 struct Attribute {
@@ -71,7 +55,7 @@ class GraphmlReader : Reader {
   using Reader::Reader;
 
   void read() {
-    const Element root = parse();
+    const Element root = parse_xml(builder_, document_, "graphml");
     GraphChoice choice(builder_);
     Element graph;
     for (const Element child : root) {
@@ -80,7 +64,6 @@ class GraphmlReader : Reader {
     }
     choice.check();
     read_graph(graph, 1);
-    // Ids such as n0 and n1 say nothing; any others are what the author calls the nodes.
     declared_.settle(serial_ids_, !edges_.empty());
     for (const Element edge : edges_) {
       const Place at = place(edge);
@@ -92,26 +75,6 @@ class GraphmlReader : Reader {
   }
 
  private:
-  Element parse() {
-    const std::string_view text = input_.text();
-    const pugi::xml_parse_result result = document_.load_buffer(
-        text.data(), text.size(), pugi::parse_default,
-        options_.contains("encoding") ? pugi::encoding_utf8 : pugi::encoding_auto);
-    if (result.status == pugi::status_out_of_memory) throw std::bad_alloc();
-    if (!result) {
-      input_.fail(result.offset, "the XML is broken or cut short: {}",
-                  lowercase(result.description()));
-    }
-    const Element root = document_.document_element();
-    if (tag(root) != "graphml") {
-      input_.fail(place(root), "this is XML of the kind {}, not GraphML; export it as GraphML",
-                  in_quotes(tag(root)));
-    }
-    if (const Element more = root.next_sibling(); more.type() == pugi::node_element)
-      input_.fail(place(more), "a second document; keep one graph to a file");
-    return root;
-  }
-
   void read_key(Element key) {
     const std::string_view domain = attribute(key, "for");
     const std::string_view name =
@@ -134,7 +97,7 @@ class GraphmlReader : Reader {
       if (kind == "node") {
         ++nodes;
         const std::string_view id = attribute(child, "id");
-        serial_ids_ &= parse_count(id.substr(id.starts_with('n') ? 1 : 0)).has_value();
+        serial_ids_ &= is_serial_id(id);
         declared_.declare(id, label_.value(child), place(child));
       } else if (kind == "edge") {
         ++edges;

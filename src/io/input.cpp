@@ -25,9 +25,10 @@ constexpr std::string_view kGzipMark = "\x1F\x8B";
 constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kMarks{{
     {"\xFF\xFE", "UTF-16 text; give --encoding UTF-16, or save it as UTF-8"},
     {"\xFE\xFF", "UTF-16 text; give --encoding UTF-16, or save it as UTF-8"},
-    {"PK\3\4", "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
-    {"\xD0\xCF\x11\xE0", "a workbook; save the sheet as CSV"},
-    {"\x93NUMPY", "a NumPy array; save it as text with numpy.savetxt"},
+    {kZipMark, "a zip archive or a workbook; unpack it, or save the sheet as CSV"},
+    {"\xD0\xCF\x11\xE0",
+     "an old or encrypted workbook; save it as plain xlsx, or the sheet as CSV"},
+    {kNpyMark, "a NumPy array; save it as text with numpy.savetxt"},
     {"MATLAB 5.0 MAT", "a MAT-file; save the matrix as text with writematrix"},
     {"MATLAB 7.3 MAT", "a MAT-file; save the matrix as text with writematrix"},
     {"BZh91AY&SY", "packed with bzip2; unpack it"},
@@ -35,8 +36,9 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 8> kMarks{{
 
 }  // namespace
 
-Input Input::open(const std::filesystem::path& file, const std::string& encoding) {
+Input Input::open(const std::filesystem::path& file, const std::string& encoding, Binary binary) {
   Input input;
+  input.binary_ = binary;
   input.name_ = file == "-" ? "standard input" : file.string();
   const auto close = [](std::FILE* stream) { return stream == stdin ? 0 : std::fclose(stream); };
   const std::unique_ptr<std::FILE, decltype(close)> stream(
@@ -55,13 +57,14 @@ Input Input::open(const std::filesystem::path& file, const std::string& encoding
   return input;
 }
 
-Input::Input(std::string name, std::string bytes)
-    : name_(std::move(name)), text_(std::move(bytes)) {
+Input::Input(std::string name, std::string bytes, Binary binary)
+    : name_(std::move(name)), text_(std::move(bytes)), binary_(binary) {
   prepare({});
 }
 
 std::string Input::locate(Place place) const {
   if (name_.empty()) return fmt::format("edge {}", place);
+  if (is_binary()) return fmt::format("row {}", place);
   return fmt::format("line {}", 1 + std::ranges::count(text().substr(0, place), '\n'));
 }
 
@@ -89,6 +92,7 @@ void Input::raise(const std::string& where, const std::string& cause) const {
 
 // Checks as the text grows, so that an endless line is refused before it fills the memory.
 void Input::append(std::string_view bytes) {
+  if (is_binary()) return void(text_ += bytes);
   const auto is_end = [](char letter) { return letter == '\n' || letter == '\r'; };
   if (text_.size() - last_line_ + (std::ranges::find_if(bytes, is_end) - bytes.begin()) >
       kMaxLineBytes) {
@@ -102,6 +106,7 @@ void Input::append(std::string_view bytes) {
 void Input::prepare(const std::string& encoding) {
   sha256_ = netfray::sha256(text_);
   if (text_.starts_with(kGzipMark)) unpack();
+  if (is_binary()) return;
   if (!encoding.empty()) convert(encoding);
   if (text_.starts_with("\xEF\xBB\xBF")) text_.erase(0, 3);
   for (const auto& [mark, meaning] : kMarks) {
@@ -122,6 +127,7 @@ void Input::unpack() {
   if (inflateInit2(&stream, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> guard(&stream, inflateEnd);
   std::string chunk(kChunkBytes, 0);
+  const std::size_t limit = kPackingAllowance + kMaxPackingRatio * packed.size();
   for (std::string_view rest = packed;;) {
     const std::size_t offered = std::min(rest.size(), kChunkBytes);
     stream.next_in = reinterpret_cast<const Bytef*>(rest.data());
@@ -131,6 +137,12 @@ void Input::unpack() {
     const int status = inflate(&stream, Z_NO_FLUSH);
     rest.remove_prefix(offered - stream.avail_in);
     append({chunk.data(), chunk.size() - stream.avail_out});
+    if (text_.size() > limit) {
+      fail(
+          "it unpacks to more than the limit of {} MiB for its size; if that is right, unpack it "
+          "first",
+          limit >> 20);
+    }
     if (status == Z_STREAM_END) {
       // Another member may follow, or padding.
       if (rest.find_first_not_of('\0') == std::string_view::npos) return;

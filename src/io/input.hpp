@@ -19,6 +19,16 @@ inline constexpr int kMaxNesting = 100;
 /// cannot claim all memory.
 inline constexpr std::size_t kMaxUnlistedNodes = 1'000'000;
 
+/// Packed data may unpack to this many times its size, and the allowance more.
+inline constexpr std::size_t kMaxPackingRatio = 100;
+inline constexpr std::size_t kPackingAllowance = std::size_t{256} << 20;
+
+inline constexpr std::string_view kZipMark = "PK\3\4";
+inline constexpr std::string_view kNpyMark = "\x93NUMPY";
+
+/// Whether a zip archive or a NumPy array is refused, or kept as its bytes.
+enum class Binary { refused, kept };
+
 /// An offset into an Input's text. Its line is counted only when a message needs it.
 using Place = std::size_t;
 
@@ -26,8 +36,9 @@ using Place = std::size_t;
 class Input {
  public:
   /// The file "-" is standard input. An empty encoding leaves the bytes as they are.
-  static Input open(const std::filesystem::path& file, const std::string& encoding = {});
-  Input(std::string name, std::string bytes);
+  static Input open(const std::filesystem::path& file, const std::string& encoding = {},
+                    Binary binary = Binary::refused);
+  Input(std::string name, std::string bytes, Binary binary = Binary::refused);
 
   /// Stands for a graph held in memory, whose places are the positions of its edges.
   Input() = default;
@@ -35,6 +46,11 @@ class Input {
   const std::string& name() const { return name_; }
   const std::string& sha256() const { return sha256_; }
   std::string_view text() const { return text_; }
+
+  /// Then text() is the bytes of an archive or an array, and a place is an array's row.
+  bool is_binary() const {
+    return binary_ == Binary::kept && (text_.starts_with(kZipMark) || text_.starts_with(kNpyMark));
+  }
 
   /// Where a part of text() begins.
   Place place(std::string_view part) const { return part.data() - text_.data(); }
@@ -70,6 +86,7 @@ class Input {
   std::string sha256_;
   std::string text_;
   Place last_line_ = 0;
+  Binary binary_ = Binary::refused;
 };
 
 }  // namespace netfray::io

@@ -2,8 +2,10 @@
 #include <array>
 #include <utility>
 
+#include "io/archive.hpp"
 #include "io/formats.hpp"
 #include "io/words.hpp"
+#include "io/xml.hpp"
 #include "netfray/io.hpp"
 
 namespace netfray {
@@ -17,7 +19,7 @@ struct Format {
   std::vector<std::string_view> keys;  // those that only some formats take
 };
 
-const std::array<Format, 7> formats{{
+const std::array<Format, 14> formats{{
     {"table",
      read_table,
      {},
@@ -29,6 +31,13 @@ const std::array<Format, 7> formats{{
     {"matrix_market", read_matrix_market, {".mtx"}, {"bipartite"}},
     {"metis", read_metis, {".graph", ".mgraph", ".metis"}, {}},
     {"tntp", read_tntp, {".tntp"}, {"weight_column"}},
+    {"gexf", read_gexf, {".gexf"}, {"weight_column", "graph"}},
+    {"json", read_node_link, {".json", ".cyjs"}, {"weight_column"}},
+    {"dimacs", read_dimacs, {}, {}},
+    {"dl", read_dl, {".dl"}, {"graph", "bipartite"}},
+    {"dot", read_dot, {".dot", ".gv"}, {"weight_column", "graph"}},
+    {"npy", read_npy, {}, {"bipartite"}},
+    {"npz", read_npz, {}, {"bipartite", "sheet"}},
 }};
 
 // Whether the text opens with GML's pairs of key and value, up to "graph [".
@@ -47,22 +56,15 @@ bool opens_as_gml(std::string_view text) {
 // Formats that would otherwise pass for edge lists with strange names. Empty for any other.
 std::string_view foreign_format(std::string_view text, std::string_view extension) {
   if (extension == ".lgl") return "LGL";
-  std::string_view line = take_content(text, "%#");
-  if (line.starts_with("/*") || line.starts_with("//")) line = take_content(text, "%#");
+  const std::string_view line = take_content(text, "%#");
   const std::string start = lowercase(line.substr(0, 200));
-  std::string_view rest = start;
-  const std::string_view word = take_word(rest);
-  if (is_one_of(start, {"{", "["}) || start.starts_with("{\"") || start.starts_with("{ \"") ||
+  if (is_one_of(start, {"{", "["}) || start.starts_with("{'") || start.starts_with("{\"") ||
       start.starts_with("[{") || start.starts_with("[[") || start.starts_with("[(")) {
-    return "JSON or a Python value";
+    return "a Python value, or JSON without nodes and links";
   }
-  if (is_one_of(word, {"graph", "digraph", "strict"}) && has(start, "{")) return "Graphviz DOT";
-  if (word == "dl" && (rest.empty() || has(rest, "="))) return "UCINET DL";
-  if (word.starts_with("nodedef>")) return "GDF";
+  if (start.starts_with("nodedef>")) return "GDF";
   if (start == "leda.graph") return "LEDA";
   if (start == "*node data") return "VNA";
-  if (is_one_of(extension, {".dimacs", ".gr", ".col", ".clq"}) && is_one_of(word, {"c", "p"}))
-    return "DIMACS";
   return {};
 }
 
@@ -74,8 +76,11 @@ std::string_view format_of(const Input& input) {
     return "matrix_market";
   if (start.starts_with("<number of ")) return "tntp";
   for (const std::string_view mark : {"<?xml", "<graphml", "<!", "<gexf", "<html"}) {
-    if (start.starts_with(mark)) return "graphml";
+    if (start.starts_with(mark)) return root_tag(text) == "gexf" ? "gexf" : "graphml";
   }
+  if (opens_as_json(text)) return "json";
+  if (opens_as_dl(text)) return "dl";
+  if (opens_as_dot(text)) return "dot";  // before GML, as it may have a line "graph ["
   if (opens_as_gml(text)) return "gml";
   const std::string_view line = take_content(text, "%#");
   const std::string heading = lowercase(line.substr(0, 9));
@@ -83,11 +88,13 @@ std::string_view format_of(const Input& input) {
 
   std::filesystem::path name = lowercase(input.name());
   if (name.extension() == ".gz") name.replace_extension();
+  const std::string extension = name.extension().string();
+  if (opens_as_dimacs(input.text(), is_one_of(extension, {".dimacs", ".gr", ".col", ".clq"})))
+    return "dimacs";
   for (const Format& format : formats) {
-    if (std::ranges::count(format.extensions, name.extension().string()) > 0) return format.name;
+    if (std::ranges::count(format.extensions, extension) > 0) return format.name;
   }
-  if (const std::string_view kind = foreign_format(input.text(), name.extension().string());
-      !kind.empty()) {
+  if (const std::string_view kind = foreign_format(input.text(), extension); !kind.empty()) {
     input.fail(input.place(line),
                "this looks like {}, which netfray does not read; export it as GraphML or CSV, or "
                "give --format",
@@ -96,22 +103,37 @@ std::string_view format_of(const Input& input) {
   return fits_metis(input.text()) ? "metis" : "table";
 }
 
-Values resolved(const Values& options) {
-  Values values = resolve(read_parameters(), options);
-  if (values.contains("weight_column") && !values.contains("weights") &&
-      !values.contains("negative"))
-    Input().fail("--weight-column needs --weights length or strength, to say what they mean");
-  return values;
+std::string_view binary_format_of(const Input& input) {
+  if (input.text().starts_with(kNpyMark)) return "npy";
+  const Archive archive(input, 0);
+  if (archive.contains("_rels/.rels")) return "xlsx";
+  if (std::ranges::any_of(archive.members(), [](auto& name) { return name.ends_with(".npy"); }))
+    return "npz";
+  input.fail(
+      "this zip archive is neither xlsx nor npz; unpack it, or save its sheet as xlsx or CSV");
 }
 
-}  // namespace
+bool is_table_shape(std::string_view format) {
+  return is_one_of(format, {"edge_list", "csv", "tsv", "matrix", "adjacency_list", "sif"});
+}
 
-Network read_input(const Input& input, const Values& options) {
-  if (trimmed(input.text()).empty()) input.fail("there are no nodes: it is empty");
-  std::string_view name =
-      options.contains("format") ? std::string_view(options.text("format")) : format_of(input);
-  if (is_one_of(name, {"edge_list", "csv", "tsv", "matrix", "adjacency_list", "sif"}))
-    name = "table";
+// Bytes tell their own format, so --format can only give the shape of what they hold.
+std::string_view chosen_format(const Input& input, const Values& options) {
+  const std::string_view given =
+      options.contains("format") ? std::string_view(options.text("format")) : "";
+  if (!input.is_binary()) {
+    if (is_one_of(given, {"xlsx", "npy", "npz"}))
+      input.fail("this is text, not {}; leave out --format", given);
+    return given.empty() ? format_of(input) : is_table_shape(given) ? "table" : given;
+  }
+  const std::string_view found = binary_format_of(input);
+  if (is_one_of(given, {"", found, "matrix", "edge_list"}) ||
+      (found == "xlsx" && is_table_shape(given)))
+    return found;
+  input.fail("this is {}, not {}; leave out --format", found, given);
+}
+
+Network read_as(std::string_view name, const Input& input, const Values& options) {
   const Format& format = *std::ranges::find(formats, name, &Format::name);
   for (const auto& [key, value] : options) {
     const auto takes_key = [&](const Format& other) {
@@ -132,13 +154,46 @@ Network read_input(const Input& input, const Values& options) {
   return builder.finish();
 }
 
+Network read_workbook(const Input& input, Values options) {
+  auto [name, text] = read_sheet(input, options);
+  options.erase("sheet");
+  if (options.is("format", "xlsx")) options.erase("format");
+  // A sheet of one column may be a text file that was pasted in, with its own separator.
+  if (has(text, "\t")) options.emplace("separator", "tab");
+  const Input sheet(fmt::format("{}, sheet {}", input.name(), in_quotes(name)), std::move(text));
+  Network network = read_as("table", sheet, options);
+  network.facts["format"] = "xlsx";
+  network.facts["sha256"] = input.sha256();
+  network.facts["sheet"] = name;
+  network.notes.insert(network.notes.begin(), "the sheet " + in_quotes(name));
+  return network;
+}
+
+Values resolved(const Values& options) {
+  Values values = resolve(read_parameters(), options);
+  if (values.contains("weight_column") && !values.contains("weights") &&
+      !values.contains("negative"))
+    Input().fail("--weight-column needs --weights length or strength, to say what they mean");
+  return values;
+}
+
+}  // namespace
+
+Network read_input(const Input& input, const Values& options) {
+  if (trimmed(input.text()).empty()) input.fail("there are no nodes: it is empty");
+  const std::string_view name = chosen_format(input, options);
+  return name == "xlsx" ? read_workbook(input, options) : read_as(name, input, options);
+}
+
 }  // namespace io
 
 std::span<const Parameter> read_parameters() {
   static const std::vector<Parameter> parameters{
       word_key("format", "the file's format, where its content and name do not tell",
-               {"edge_list", "csv", "tsv", "matrix", "adjacency_list", "sif", "gml", "graphml",
-                "pajek", "matrix_market", "metis", "tntp"}),
+               {"edge_list", "csv",  "tsv",     "matrix", "adjacency_list",
+                "sif",       "gml",  "graphml", "pajek",  "matrix_market",
+                "metis",     "tntp", "gexf",    "json",   "dimacs",
+                "dl",        "dot",  "xlsx",    "npy",    "npz"}),
       list_key("columns", "the two columns that hold an edge's ends, by name or by number from 1"),
       text_key("encoding", "the text's encoding, such as UTF-16 or WINDOWS-1252"),
       {.key = "directed",
@@ -160,6 +215,7 @@ std::span<const Parameter> read_parameters() {
                {"yes", "no"}),
       count_key("skip_lines", "lines to pass over at the top of a table"),
       count_key("graph", "which of several graphs in a file, from 1", {.min = 1}),
+      text_key("sheet", "which sheet of a workbook, or array of an .npz, by name or number from 1"),
       flag_key("bipartite",
                "the two ends, or rows and columns, are different nodes even where their ids agree"),
       flag_key("keep_ids", "name nodes by their ids as the file spells them, not by their labels"),
@@ -170,7 +226,7 @@ std::span<const Parameter> read_parameters() {
 Network read_network(const std::filesystem::path& file, const Values& options) {
   const Values values = io::resolved(options);
   const std::string encoding = values.contains("encoding") ? values.text("encoding") : "";
-  return io::read_input(io::Input::open(file, encoding), values);
+  return io::read_input(io::Input::open(file, encoding, io::Binary::kept), values);
 }
 
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,

@@ -1,10 +1,7 @@
-#include <fmt/compile.h>
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
-
 #include "core/files.hpp"
 #include "core/refuse.hpp"
 #include "io/formats.hpp"
+#include "io/output.hpp"
 #include "io/words.hpp"
 #include "netfray/io.hpp"
 #include "netfray/table.hpp"
@@ -12,47 +9,6 @@
 namespace netfray {
 namespace io {
 namespace {
-
-// Stands in the output for a node's name.
-struct NameOf {
-  Node node;
-};
-
-// Writes piece by piece, so that memory does not grow with the number of edges.
-class Output {
- public:
-  explicit Output(const std::filesystem::path& file) : file_(file) {}
-
-  void spell_names(const Network& network, std::string (*spell)(std::string_view)) {
-    for (const std::string& name : network.names) names_.push_back(spell(name));
-  }
-  template <class... Parts>
-  void put(const Parts&... parts) {
-    (add(parts), ...);
-    if (buffer_.size() >= 1 << 20) flush();
-  }
-  void commit() {
-    flush();
-    file_.commit();
-  }
-
- private:
-  void add(std::string_view text) { buffer_.append(text); }
-  void add(Count number) {
-    const fmt::format_int digits(number);
-    add({digits.data(), digits.size()});
-  }
-  void add(NameOf name) { names_.empty() ? add(Count{name.node}) : add(names_[name.node]); }
-  void add(double number) { fmt::format_to(fmt::appender(buffer_), FMT_COMPILE("{}"), number); }
-  void flush() {
-    file_.write({buffer_.data(), buffer_.size()});
-    buffer_.clear();
-  }
-
-  AtomicFile file_;
-  List names_;
-  fmt::memory_buffer buffer_;
-};
 
 std::vector<Node> isolated_nodes(const Graph& graph) {
   const std::vector<Node> degree = degrees(graph);
@@ -105,47 +61,6 @@ void write_csv(const Network& network, Output& out) {
     out.put(NameOf{v}, graph.weighted() ? ",," : ",", graph.directed ? ",\n" : "\n");
 }
 
-std::string xml_name(std::string_view name) {
-  std::string text;
-  for (const char letter : name) {
-    const bool control = static_cast<unsigned char>(letter) < ' ';
-    if (control && !has("\t\n\r", {&letter, 1}))
-      refuse("XML cannot hold the name {}; write .txt or .mtx", in_quotes(name));
-    text += control || has("<>&\"", {&letter, 1}) ? fmt::format("&#{};", int{letter})
-                                                  : std::string(1, letter);
-  }
-  try {
-    nlohmann::json(name).dump();
-  } catch (const nlohmann::json::type_error&) {
-    refuse(
-        "the name {} is not UTF-8, as GraphML needs; read the network with --encoding, such as "
-        "WINDOWS-1252",
-        in_quotes(name));
-  }
-  return text;
-}
-
-void write_graphml(const Network& network, Output& out) {
-  const Graph& graph = network.graph;
-  out.spell_names(network, xml_name);
-  out.put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
-          "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
-  if (graph.weighted())
-    out.put("  <key id=\"weight\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n");
-  out.put("  <graph edgedefault=\"", graph.directed ? "directed" : "undirected", "\">\n");
-  for (Node v = 0; v < graph.nodes; ++v) out.put("    <node id=\"", NameOf{v}, "\"/>\n");
-  for (Count e = 0; e < graph.edges.size(); ++e) {
-    const auto [u, v] = graph.edges[e];
-    out.put("    <edge source=\"", NameOf{u}, "\" target=\"", NameOf{v});
-    if (graph.weighted()) {
-      out.put("\"><data key=\"weight\">", graph.weights[e], "</data></edge>\n");
-    } else {
-      out.put("\"/>\n");
-    }
-  }
-  out.put("  </graph>\n</graphml>\n");
-}
-
 void write_matrix_market(const Network& network, Output& out) {
   const Graph& graph = network.graph;
   out.put("%%MatrixMarket matrix coordinate ", graph.weighted() ? "real" : "pattern",
@@ -178,10 +93,12 @@ Writer writer_for(const std::filesystem::path& file) {
   if (is_one_of(extension, {".txt", ".edges", ".edgelist"})) return write_edge_list;
   if (extension == ".csv") return write_csv;
   if (extension == ".graphml") return write_graphml;
+  if (extension == ".gexf") return write_gexf;
+  if (extension == ".json") return write_node_link;
   if (extension == ".mtx") return write_matrix_market;
   refuse(
       "cannot write {}: the name must end in .txt, .edges or .edgelist (an edge list), .csv, "
-      ".graphml or .mtx",
+      ".graphml, .gexf, .json or .mtx",
       file.string());
 }
 

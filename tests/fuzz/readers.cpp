@@ -1,5 +1,8 @@
 // Any bytes must give a sound network or order, or an InputError. Their length picks the options.
 // Targets: table gml graphml pajek matrix_market metis tntp order
+// Targets: gexf json dimacs dl dot npy npz xlsx
+
+#include <zip.h>
 
 #include <array>
 #include <string>
@@ -55,10 +58,35 @@ bool is_slow(std::string_view text) {
   return false;
 }
 
+// A changed archive would only fail its checksums. So an input may also be the members themselves:
+// each a line with its name, then its bytes, up to a form feed.
+std::string zipped(std::string_view members) {
+  zip_source_t* const target = zip_source_buffer_create(nullptr, 0, 0, nullptr);
+  zip_t* const archive = zip_open_from_source(target, ZIP_TRUNCATE, nullptr);
+  zip_source_keep(target);
+  while (!members.empty()) {
+    const std::string name(io::take_line(members));
+    const std::string_view bytes = members.substr(0, members.find('\f'));
+    members.remove_prefix(std::min(bytes.size() + 1, members.size()));
+    zip_source_t* const source = zip_source_buffer(archive, bytes.data(), bytes.size(), 0);
+    const zip_int64_t index = zip_file_add(archive, name.c_str(), source, 0);
+    if (index < 0) zip_source_free(source);
+    if (index >= 0) zip_set_file_compression(archive, index, ZIP_CM_STORE, 0);
+  }
+  if (zip_close(archive) != 0) zip_discard(archive);
+  std::string packed(1 << 18, 0);
+  const bool opened = zip_source_open(target) == 0;
+  packed.resize(opened ? zip_source_read(target, packed.data(), packed.size()) : 0);
+  zip_source_free(target);
+  return packed;
+}
+
 bool passes(const std::string& target, const std::string& bytes) {
   const std::size_t size = bytes.size();
+  const bool pack = io::is_one_of(target, {"npz", "xlsx"}) && !bytes.starts_with(io::kZipMark);
   try {
-    const io::Input input("input.csv", bytes);
+    const io::Input input("input.csv", pack ? zipped(bytes) : bytes,
+                          target == "order" ? io::Binary::refused : io::Binary::kept);
     if (target == "order") return gives_sound_order(input, size % 2 == 1);
     return gives_sound_network(
         input, target == "table" ? table_options(size) : Values{{"format", target}}, size);
