@@ -81,7 +81,7 @@ class NodeLinkReader : Reader {
   void read() {
     gather();
     const bool by_position = ends_are_positions();
-    if (by_position) builder_.note("links give their ends by position, from 0");
+    if (by_position && !links_.empty()) builder_.note("links give their ends by position, from 0");
     declare_nodes(by_position);
     for (const Link& link : links_) {
       for (const auto& [key, value] : link.fields->get_ref<const JsonValue::object_t&>()) {

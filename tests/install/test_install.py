@@ -47,7 +47,16 @@ def test_the_deb_names_its_needs_and_runs_a_bundled_experiment(call, tmp_path):
     call("cpack", "--config", BUILD / "CPackConfig.cmake")
     (deb,) = tmp_path.glob("netfray_*.deb")
     depends = call("dpkg-deb", "--field", deb, "Depends")
-    for package in ("libc6", "libcsv", "libfmt", "libpugixml", "libssl", "libzip", "zlib1g", "gnuplot"):
+    for package in (
+        "libc6",
+        "libcsv",
+        "libfmt",
+        "libpugixml",
+        "libssl",
+        "libzip",
+        "zlib1g",
+        "gnuplot",
+    ):
         assert package in depends
     assert "-dev" not in depends
 
