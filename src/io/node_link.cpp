@@ -58,10 +58,13 @@ JsonValue parse_json(const Input& input) {
     for (const char letter : std::string_view(json).substr(0, error.byte - 1)) {
       if (letter == '\n') take_line(rest);
     }
-    input.fail(input.place(rest), "{}",
-               has(error.what(), "UTF-8")
-                   ? "this is not UTF-8; give --encoding, such as WINDOWS-1252"
-                   : "the JSON is broken or cut short");
+    std::string_view cause = error.what();
+    cause = cause.substr(0, cause.find(';'));  // what follows may quote much of the file
+    cause.remove_prefix(std::min(cause.find(" - "), cause.size() - 3) + 3);
+    if (has(cause, "UTF-8"))
+      input.fail(input.place(rest), "this is not UTF-8; give --encoding, such as WINDOWS-1252");
+    input.fail(input.place(rest), "the JSON is broken or cut short: {} near {}", cause,
+               in_quotes(trimmed(rest.substr(0, rest.find('\n')))));
   } catch (const JsonValue::out_of_range&) {
     input.fail("a number is too large");
   }

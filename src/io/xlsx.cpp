@@ -36,6 +36,10 @@ class SheetCells {
   }
 
   bool empty() const { return cells_.empty(); }
+  bool is_one_column() const {
+    return std::ranges::all_of(cells_,
+                               [&](const auto& cell) { return cell.first.column == width_; });
+  }
 
   // Blank rows stay, so that a line's number is the row's.
   std::string text() const {
@@ -43,7 +47,7 @@ class SheetCells {
     Count line = 1;
     for (auto cell = cells_.begin(); cell != cells_.end(); ++line) {
       const bool filled = cell->first.row <= line;
-      if (filled) book_.archive().spend(width_);
+      book_.archive().spend(filled ? width_ : 1);
       for (Count column = 1; filled && column <= width_; ++column) {
         if (column > 1) text += '\t';
         if (cell != cells_.end() && cell->first <= Address{line, column})
@@ -92,7 +96,7 @@ class SheetCells {
       put({row, top.column}, first->second);
   }
 
-  std::string field(const std::string& cell) const {
+  static std::string field(const std::string& cell) {
     if (cell.find_first_of("\t\r\n") == std::string::npos && !trimmed(cell).starts_with('"'))
       return cell;
     std::string quoted = "\"";
@@ -105,6 +109,23 @@ class SheetCells {
   std::map<Address, std::string> cells_;
   Count width_ = 0;
 };
+
+// The one visible sheet with cells, if there is just one. A single column, such as a page of
+// notes, counts only where no sheet has more.
+std::optional<SheetText> only_table(const Input& input, Workbook& book) {
+  std::vector<SheetText> wide;
+  std::vector<SheetText> narrow;
+  for (const Workbook::Sheet& sheet : book.sheets()) {
+    if (sheet.hidden || wide.size() > 1) continue;
+    const SheetCells cells(input, book, sheet);
+    if (!cells.empty())
+      (cells.is_one_column() ? narrow : wide).push_back({sheet.name, cells.text()});
+  }
+  std::vector<SheetText>& tables = wide.empty() ? narrow : wide;
+  if (tables.empty()) input.fail("there are no nodes: every sheet is empty or hidden");
+  if (tables.size() > 1) return std::nullopt;
+  return std::move(tables[0]);
+}
 
 }  // namespace
 
@@ -127,18 +148,11 @@ Count choose_part(const Input& input, const Values& options, const List& names,
 
 SheetText read_sheet(const Input& input, const Values& options) {
   Workbook book(input);
+  if (!options.contains("sheet")) {
+    if (std::optional<SheetText> only = only_table(input, book)) return *std::move(only);
+  }
   List names;
   for (const Workbook::Sheet& sheet : book.sheets()) names.push_back(sheet.name);
-  std::optional<SheetText> only;
-  for (Count i = 0; i < names.size() && !options.contains("sheet"); ++i) {
-    if (book.sheets()[i].hidden) continue;
-    const SheetCells cells(input, book, book.sheets()[i]);
-    if (cells.empty()) continue;
-    if (only) choose_part(input, options, names, "sheet");  // which refuses
-    only = {names[i], cells.text()};
-  }
-  if (only) return *std::move(only);
-  if (!options.contains("sheet")) input.fail("there are no nodes: every sheet is empty or hidden");
   const Workbook::Sheet& sheet = book.sheets()[choose_part(input, options, names, "sheet")];
   return {sheet.name, SheetCells(input, book, sheet).text()};
 }

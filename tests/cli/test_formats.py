@@ -152,6 +152,7 @@ def test_one_sheet_is_chosen(read, refusal):
     for sheet in ("New", "new", "3"):
         assert read("book.xlsx", "--sheet", sheet)[0] == {"c", "d"}
     book["Old"].sheet_state = "hidden"
+    book["Sheet"].append(["Read me: the links are on the last sheet"])
     book.save("book.xlsx")
     assert read("book.xlsx")[0] == {"c", "d"}
 

@@ -84,6 +84,7 @@ TEST_CASE("other JSON is refused") {
   refuses({"{\"links\": [\n\n{\"source\": 1, \"tar"}, {"line 3", "cut short"});
   refuses({R"({"links": [{"source": 1e30, "target": 2}]})"}, {"lost digits"});
   refuses({"{\"links\": [{\"source\": \"Zo\xEB\", \"target\": 2}]}"}, {"--encoding"});
+  refuses({"{\"links\": [{},\n]}"}, {"line 2", "unexpected ']'"});
   refuses({"[[0, 1], [1, 2]]"}, {"JSON"});
 }
 
