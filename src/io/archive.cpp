@@ -8,7 +8,7 @@
 
 namespace netfray::io {
 
-Archive::Archive(const Input& input, Count allowance)
+ZipArchive::ZipArchive(const Input& input, Count allowance)
     : input_(input), limit_(allowance + kMaxPackingRatio * input.text().size()) {
   zip_source_t* source =
       zip_source_buffer_create(input.text().data(), input.text().size(), 0, nullptr);
@@ -19,7 +19,7 @@ Archive::Archive(const Input& input, Count allowance)
   input.fail("the zip archive is broken or cut short; fetch it again, or save the data as CSV");
 }
 
-List Archive::members() const {
+List ZipArchive::members() const {
   List names;
   for (zip_int64_t i = 0; i < zip_get_num_entries(zip_.get(), 0); ++i) {
     if (const char* name = zip_get_name(zip_.get(), i, 0)) names.emplace_back(name);
@@ -27,11 +27,11 @@ List Archive::members() const {
   return names;
 }
 
-bool Archive::contains(const std::string& member) const {
+bool ZipArchive::contains(const std::string& member) const {
   return zip_name_locate(zip_.get(), member.c_str(), 0) >= 0;
 }
 
-std::string Archive::read(const std::string& member, Count most) {
+std::string ZipArchive::read(const std::string& member, Count most) {
   zip_stat_t stated;
   if (zip_stat(zip_.get(), member.c_str(), 0, &stated) != 0)
     input_.fail("the archive lacks its part {}", in_quotes(member));
@@ -49,7 +49,7 @@ std::string Archive::read(const std::string& member, Count most) {
   return bytes;
 }
 
-void Archive::spend(Count bytes) {
+void ZipArchive::spend(Count bytes) {
   if (bytes > limit_ - spent_) {
     input_.fail(
         "it unpacks to more than the limit of {} MiB for its size; save it uncompressed, or as CSV",

@@ -11,10 +11,10 @@ struct zip;
 namespace netfray::io {
 
 /// A zip archive in memory, which unpacks no more than its size allows.
-class Archive {
+class ZipArchive {
  public:
   /// It may unpack to kMaxPackingRatio times its size, and `allowance` bytes more.
-  Archive(const Input& input, Count allowance);
+  ZipArchive(const Input& input, Count allowance);
 
   List members() const;
   bool contains(const std::string& member) const;

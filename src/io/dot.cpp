@@ -40,6 +40,7 @@ class DotGraph : Reader {
     declared_.settle(serial_ids, !links_.empty());
     builder_.list_as(listing_);
     std::vector<Handle> handles;
+    handles.reserve(nodes_.size());
     for (const Mention& node : nodes_) handles.push_back(declared_.find(node.id, node.place));
     // DOT's own "weight" is 1 where it is left out.
     const std::string_view fallback =

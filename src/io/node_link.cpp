@@ -138,10 +138,9 @@ class NodeLinkReader : Reader {
     const JsonValue& lists = root_.contains("elements") ? member(root_, "elements") : root_;
     if (lists.is_array()) {
       for (const JsonValue& item : lists) {
-        const JsonValue& fields = fields_of(item);
         const JsonValue& group = member(item, "group");
-        const bool is_node = &fields != &item && group != "edges" &&
-                             (group == "nodes" || !fields.contains("target"));
+        const bool is_node = is_wrapped(item) && group != "edges" &&
+                             (group == "nodes" || !member(item, "data").contains("target"));
         is_node ? add_node(item) : add_link(item);
       }
       return;
@@ -155,23 +154,24 @@ class NodeLinkReader : Reader {
     }
   }
 
-  static const JsonValue& fields_of(const JsonValue& item) {
+  // Cytoscape keeps an element's fields under "data".
+  static bool is_wrapped(const JsonValue& item) {
     const bool plain = item.contains("id") || item.contains("source") || item.contains("name");
-    return !plain && member(item, "data").is_object() ? member(item, "data") : item;
+    return !plain && member(item, "data").is_object();
   }
 
   void add_node(const JsonValue& item) {
-    const JsonValue& fields = fields_of(item);
+    const JsonValue& fields = is_wrapped(item) ? member(item, "data") : item;
     const Place place = place_of(item);
     std::string label = text_of(member(fields, fields.contains("name") ? "name" : "label"));
     std::string id = id_of(item.is_object() ? member(fields, "id") : item, place);
     has_ids_ |= !id.empty();
-    if (&fields != &item) groups_.insert(id_of(member(fields, "parent"), place));
+    if (is_wrapped(item)) groups_.insert(id_of(member(fields, "parent"), place));
     nodes_.push_back({id.empty() ? label : std::move(id), std::move(label), place});
   }
 
   void add_link(const JsonValue& item) {
-    const JsonValue& fields = fields_of(item);
+    const JsonValue& fields = is_wrapped(item) ? member(item, "data") : item;
     const Place place = place_of(item);
     const auto end = [&](std::string_view key) {
       const JsonValue* value = &member(fields, key);

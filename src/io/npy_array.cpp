@@ -134,7 +134,7 @@ std::string NpyArray::text(Count position) const {
   if (!is_text()) return std::to_string(bits(bytes));
   std::string text(kind_ == 'S' ? bytes : "");
   for (Count i = 0; kind_ == 'U' && i < width_; i += 4) append_utf8(text, bits(bytes.substr(i, 4)));
-  return std::string(trimmed(text.c_str()));  // it is padded with zeros
+  return std::string(trimmed(text.substr(0, text.find('\0'))));  // it is padded with zeros
 }
 
 }  // namespace netfray::io

@@ -126,7 +126,7 @@ class DenseArrayReader : Reader {
 };
 
 // The one that --sheet names, or else the only one with several axes.
-std::string chosen_array(const Builder& builder, Archive& archive) {
+std::string chosen_array(const Builder& builder, ZipArchive& archive) {
   List names;
   List tables;
   for (const std::string& member : archive.members()) {
@@ -183,7 +183,7 @@ void ArrayMatrix::finish() {
 void read_npy(Builder& builder) { DenseArrayReader(builder, builder.input().text()).read(); }
 
 void read_npz(Builder& builder) {
-  Archive archive(builder.input(), kPackingAllowance);
+  ZipArchive archive(builder.input(), kPackingAllowance);
   if (!builder.options().contains("sheet") && read_sparse(builder, archive)) return;
   const std::string name = chosen_array(builder, archive);
   builder.fact("sheet", name);

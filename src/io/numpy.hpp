@@ -24,6 +24,6 @@ class ArrayMatrix : Reader {
 };
 
 /// Reads the archive's sparse matrix, and says whether it has one.
-bool read_sparse(Builder& builder, Archive& archive);
+bool read_sparse(Builder& builder, ZipArchive& archive);
 
 }  // namespace netfray::io

@@ -14,9 +14,9 @@ struct NameOf {
 };
 
 /// Writes piece by piece, so that memory does not grow with the number of edges.
-class Output {
+class TextOutput {
  public:
-  explicit Output(const std::filesystem::path& file) : file_(file) {}
+  explicit TextOutput(const std::filesystem::path& file) : file_(file) {}
 
   void spell_names(const Network& network, std::string (*spell)(std::string_view)) {
     for (const std::string& name : network.names) names_.push_back(spell(name));
@@ -50,8 +50,8 @@ class Output {
 };
 
 // The formats that declare each node, and then each edge.
-void write_gexf(const Network& network, Output& out);
-void write_graphml(const Network& network, Output& out);
-void write_node_link(const Network& network, Output& out);
+void write_gexf(const Network& network, TextOutput& out);
+void write_graphml(const Network& network, TextOutput& out);
+void write_node_link(const Network& network, TextOutput& out);
 
 }  // namespace netfray::io

@@ -105,7 +105,7 @@ std::string_view format_of(const Input& input) {
 
 std::string_view binary_format_of(const Input& input) {
   if (input.text().starts_with(kNpyMark)) return "npy";
-  const Archive archive(input, 0);
+  const ZipArchive archive(input, 0);
   if (archive.contains("_rels/.rels")) return "xlsx";
   if (std::ranges::any_of(archive.members(), [](auto& name) { return name.ends_with(".npy"); }))
     return "npz";

@@ -12,7 +12,7 @@ namespace {
 
 class SparseReader : Reader {
  public:
-  SparseReader(Builder& builder, Archive& archive, std::string_view prefix)
+  SparseReader(Builder& builder, ZipArchive& archive, std::string_view prefix)
       : Reader(builder), archive_(archive), prefix_(prefix) {}
 
   void read() {
@@ -145,7 +145,7 @@ class SparseReader : Reader {
     if (zeros > 0) builder_.note(counted(zeros, "stored zero") + " read as no edge");
   }
 
-  Archive& archive_;
+  ZipArchive& archive_;
   std::string_view prefix_;
   std::deque<std::string> parts_;
   Count rows_ = 0;
@@ -155,7 +155,7 @@ class SparseReader : Reader {
 
 }  // namespace
 
-bool read_sparse(Builder& builder, Archive& archive) {
+bool read_sparse(Builder& builder, ZipArchive& archive) {
   // The prefixes are those of data sets for graph learning, such as Cora.
   for (const std::string prefix : {"", "adj_", "adj_matrix."}) {
     if (!archive.contains(prefix + "shape.npy") || !archive.contains(prefix + "data.npy")) continue;

@@ -24,7 +24,7 @@ class Workbook {
   explicit Workbook(const Input& input);
 
   const std::vector<Sheet>& sheets() const { return sheets_; }
-  Archive& archive() { return archive_; }
+  ZipArchive& archive() { return archive_; }
   /// Parses a part of the archive, and gives its root.
   Element load(const std::string& part, pugi::xml_document& document);
   /// What a <c> holds, as a CSV file would have it.
@@ -35,7 +35,7 @@ class Workbook {
   std::string number_text(Element cell, std::string_view value) const;
 
   const Input& input_;
-  Archive archive_{input_, kWorkbookAllowance};
+  ZipArchive archive_{input_, kWorkbookAllowance};
   std::vector<Sheet> sheets_;
   List strings_;
   std::vector<bool> shows_date_;  ///< by style

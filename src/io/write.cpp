@@ -19,14 +19,14 @@ std::vector<Node> isolated_nodes(const Graph& graph) {
   return isolated;
 }
 
-void put_row(Output& out, const Graph& graph, Edge ends, Count edge, std::string_view separator,
+void put_row(TextOutput& out, const Graph& graph, Edge ends, Count edge, std::string_view separator,
              std::string_view end = "\n") {
   out.put(NameOf{ends.u}, separator, NameOf{ends.v});
   if (graph.weighted()) out.put(separator, graph.weights[edge]);
   out.put(end);
 }
 
-void write_edge_list(const Network& network, Output& out) {
+void write_edge_list(const Network& network, TextOutput& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, percent_encoded);
   out.put(kOwnEdgeList, "\n# Nodes: ", Count{graph.nodes}, " Edges: ", graph.edges.size(), "\n");
@@ -46,7 +46,7 @@ std::string csv_name(std::string_view name) {
   return like_no_name && !field.starts_with('"') ? '"' + field + '"' : field;
 }
 
-void write_csv(const Network& network, Output& out) {
+void write_csv(const Network& network, TextOutput& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, csv_name);
   out.put("source,target", graph.weighted() ? ",weight" : "", graph.directed ? ",type\n" : "\n");
@@ -61,7 +61,7 @@ void write_csv(const Network& network, Output& out) {
     out.put(NameOf{v}, graph.weighted() ? ",," : ",", graph.directed ? ",\n" : "\n");
 }
 
-void write_matrix_market(const Network& network, Output& out) {
+void write_matrix_market(const Network& network, TextOutput& out) {
   const Graph& graph = network.graph;
   out.put("%%MatrixMarket matrix coordinate ", graph.weighted() ? "real" : "pattern",
           graph.directed ? " general\n" : " symmetric\n");
@@ -86,7 +86,7 @@ void write_matrix_market(const Network& network, Output& out) {
   }
 }
 
-using Writer = void (*)(const Network&, Output&);
+using Writer = void (*)(const Network&, TextOutput&);
 
 Writer writer_for(const std::filesystem::path& file) {
   const std::string extension = lowercase(file.extension().string());
@@ -114,7 +114,7 @@ void write_table(const Table& table, const std::filesystem::path& file) {
 void write_network(const Network& network, const std::filesystem::path& file) {
   const io::Writer write = io::writer_for(file);
   check_network(network);
-  io::Output out(file);
+  io::TextOutput out(file);
   write(network, out);
   out.commit();
 }

@@ -41,7 +41,7 @@ std::string xml_name(std::string_view name) {
 
 }  // namespace
 
-void write_graphml(const Network& network, Output& out) {
+void write_graphml(const Network& network, TextOutput& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, xml_name);
   out.put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
@@ -63,7 +63,7 @@ void write_graphml(const Network& network, Output& out) {
 }
 
 // Version 1.2, which is the newest that every reader takes.
-void write_gexf(const Network& network, Output& out) {
+void write_gexf(const Network& network, TextOutput& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, xml_name);
   out.put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
@@ -82,7 +82,7 @@ void write_gexf(const Network& network, Output& out) {
   out.put("    </edges>\n  </graph>\n</gexf>\n");
 }
 
-void write_node_link(const Network& network, Output& out) {
+void write_node_link(const Network& network, TextOutput& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, json_name);
   out.put("{\n  \"directed\": ", graph.directed ? "true" : "false",

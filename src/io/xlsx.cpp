@@ -23,7 +23,7 @@ class SheetCells {
     const Element root = book.load(sheet.part, document);
     Address at{0, 0};
     for (const Element row : child_called(root, "sheetData")) {
-      at = {std::min<Count>(row.attribute("r").as_uint(at.row + 1), kSheetRows), 0};
+      at = {std::clamp<Count>(row.attribute("r").as_uint(at.row + 1), 1, kSheetRows), 0};
       for (const Element cell : row) {
         if (tag(cell) != "c") continue;
         at = cell.attribute("r").empty() ? Address{at.row, at.column + 1}
@@ -44,18 +44,23 @@ class SheetCells {
   // Blank rows stay, so that a line's number is the row's.
   std::string text() const {
     std::string text;
-    Count line = 1;
-    for (auto cell = cells_.begin(); cell != cells_.end(); ++line) {
-      const bool filled = cell->first.row <= line;
-      book_.archive().spend(filled ? width_ : 1);
-      for (Count column = 1; filled && column <= width_; ++column) {
-        if (column > 1) text += '\t';
-        if (cell != cells_.end() && cell->first <= Address{line, column})
-          text += field(cell++->second);
+    Address at{1, 1};
+    const auto pad = [&](Count times, char letter) {
+      book_.archive().spend(times);
+      text.append(times, letter);
+    };
+    for (const auto& [next, cell] : cells_) {
+      if (next.row > at.row) {
+        pad(text.empty() ? 0 : width_ - at.column, '\t');
+        pad(next.row - at.row, '\n');
+        at.column = 1;
       }
-      text += '\n';
+      pad(next.column - at.column, '\t');
+      text += field(cell);
+      at = next;
     }
-    return text;
+    pad(empty() ? 0 : width_ - at.column, '\t');
+    return text + '\n';
   }
 
  private:
