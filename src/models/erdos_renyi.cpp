@@ -71,13 +71,15 @@ Network draw_er(const Values& values, const Seed& seed, const Backend& backend) 
 }  // namespace
 
 Model er_model() {
-  return {"er",
-          "Erdos-Renyi: a given number of edges, chosen uniformly",
-          {required(nodes_parameter()),
-           required(count_key("edges", "the number of edges", {0, kMaxEdges}))},
-          plan_er,
-          draw_er,
-          {{"The ER model", "P. Erdős, A. Rényi, Publ. Math. Debrecen 6, 290 (1959)."}}};
+  return {
+      "er",
+      "Erdos-Renyi: a given number of edges, chosen uniformly",
+      {required(nodes_parameter()),
+       required(count_key("edges", "the number of edges", {0, kMaxEdges}))},
+      plan_er,
+      draw_er,
+      {{"The ER model",
+        "P. Erdős, A. Rényi, Publ. Math. Debrecen 6, 290 (1959). doi:10.5486/PMD.1959.6.3-4.12"}}};
 }
 
 }  // namespace netfray

@@ -110,12 +110,14 @@ Parameter links_parameter(double least) {
 }  // namespace
 
 Model ba_model() {
-  return {"ba",
-          "Barabasi-Albert: growth by preferential attachment",
-          {required(nodes_parameter()), links_parameter(1)},
-          plan_growth,
-          draw_ba,
-          {{"The BA model", "A.-L. Barabási, R. Albert, Science 286, 509 (1999)."}}};
+  return {
+      "ba",
+      "Barabasi-Albert: growth by preferential attachment",
+      {required(nodes_parameter()), links_parameter(1)},
+      plan_growth,
+      draw_ba,
+      {{"The BA model",
+        "A.-L. Barabási, R. Albert, Science 286, 509 (1999). doi:10.1126/science.286.5439.509"}}};
 }
 
 Model ke_model() {
@@ -126,7 +128,9 @@ Model ke_model() {
                     0.1)},
           plan_growth,
           draw_ke,
-          {{"The KE model", "K. Klemm, V. M. Eguíluz, Phys. Rev. E 65, 057102 (2002)."}}};
+          {{"The KE model",
+            "K. Klemm, V. M. Eguíluz, Phys. Rev. E 65, 057102 (2002). "
+            "doi:10.1103/PhysRevE.65.057102"}}};
 }
 
 }  // namespace netfray

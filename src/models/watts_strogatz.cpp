@@ -47,15 +47,16 @@ Network draw_ws(const Values& values, const Seed& seed, const Backend& backend) 
 }  // namespace
 
 Model ws_model() {
-  return {"ws",
-          "Watts-Strogatz: a ring with some links moved at random",
-          {required(nodes_parameter()),
-           count_key("neighbours", "each node's neighbours in the ring, an even number",
-                     {2, kMaxNodes}, 4),
-           real_key("rewire", "the probability that a link's far end moves", {0, 1}, 0.1)},
-          plan_ws,
-          draw_ws,
-          {{"The WS model", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998)."}}};
+  return {
+      "ws",
+      "Watts-Strogatz: a ring with some links moved at random",
+      {required(nodes_parameter()),
+       count_key("neighbours", "each node's neighbours in the ring, an even number", {2, kMaxNodes},
+                 4),
+       real_key("rewire", "the probability that a link's far end moves", {0, 1}, 0.1)},
+      plan_ws,
+      draw_ws,
+      {{"The WS model", "D. J. Watts, S. H. Strogatz, Nature 393, 440 (1998). doi:10.1038/30918"}}};
 }
 
 }  // namespace netfray

@@ -269,10 +269,11 @@ Model s1_model() {
           },
           draw_s1,
           {{"The S1 model",
-            "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 (2008)."},
+            "M. Á. Serrano, D. Krioukov, M. Boguñá, Phys. Rev. Lett. 100, 078701 (2008). "
+            "doi:10.1103/PhysRevLett.100.078701"},
            {"Its hyperbolic form",
             "D. Krioukov, F. Papadopoulos, M. Kitsak, A. Vahdat, M. Boguñá, Phys. Rev. E 82, "
-            "036106 (2010)."}},
+            "036106 (2010). doi:10.1103/PhysRevE.82.036106"}},
           complete,
           hold_s1};
 }
