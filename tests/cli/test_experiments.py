@@ -219,7 +219,8 @@ def test_an_output_may_be_a_stream_or_lie_among_the_results(netfray):
 def test_what_is_left_out_is_said(netfray):
     netfray.write("g.txt", "a b 2\nb c 3\n")
     for command in [["vulnerability"], ["attack", "--by", "betweenness_initial"]]:
-        assert "weights unused" in netfray(*command, "g.txt", "--weights", "length").stderr
+        assert "unused" in netfray(*command, "g.txt").stderr
+        assert "unused" not in netfray(*command, "g.txt", "--weights", "length").stderr
     large = config({"model": "er", "nodes": 30000, "edges": 9}, attack(removed=[1])["analyses"][0])
     assert "removed_to_half_efficiency not computed" in netfray.run(large).stderr
 

@@ -22,6 +22,8 @@ STORED = RELEASE / "stored"
 NEW_COLUMNS = re.compile(
     r"paths|strength|removed_to_half_efficiency.*"
     r"|weighted_(global_efficiency_original_n|path_length|diameter|clustering).*"
+    r"|(global_efficiency(_original_n)?|path_length)_(low|high).*"
+    r"|(collapse_score_randomized|ratio|baselines).*"
 )
 
 
@@ -100,8 +102,8 @@ def test_stored_results_resume(netfray, backend, lost):
     folder = netfray.folder / "stored"
     for file in [*folder.glob(f"units/{lost}.unit"), *folder.glob("*.csv")]:
         file.unlink()
-    # Halving, and all that follows lengths, has another meaning now.
-    outdated = re.compile(r".*-a2-.*|n2-r1-a[14]-.*")
+    # Halving, the baselines, and all that follows lengths have another meaning now.
+    outdated = re.compile(r".*-a2-.*|.*-self_similarity|n2-r1-a[14]-.*")
     kept = {file.stem for file in folder.glob("units/*.unit") if not outdated.fullmatch(file.stem)}
     before = unit_logs(STORED)
 
