@@ -56,11 +56,11 @@ std::string summary(std::span<const RowView> rows, const std::string& column) {
   const Moments all = moments(rows, column);
   if (all.count == 0) return "–";
   std::string text = with_spread(all.mean, all.sd());
-  if (all.count < rows.size()) text += fmt::format(" ({} of {})", all.count, rows.size());
+  if (all.count < count_of(rows)) text += fmt::format(" ({} of {})", all.count, count_of(rows));
   if (rows[0].text(column + "_is") == "lower bound") return "≥ " + text;
   const std::optional<double> low = rows[0].real(column + "_low");
   const std::optional<double> high = rows[0].real(column + "_high");
-  if (rows.size() == 1 && low && high && *low < *high)
+  if (count_of(rows) == 1 && low && high && *low < *high)
     text += fmt::format(" [{}, {}]", rounded(*low), rounded(*high));
   return text;
 }
@@ -195,7 +195,8 @@ Finding self_similarity(const Saved& saved) {
   for (const auto& [network, variant, rows] : groups_of(saved, "self_similarity", "renormalize")) {
     std::map<std::string, std::size_t> votes;
     for (const RowView& row : rows)
-      ++votes[row.text("verdict").empty() ? "none: " + row.text("reason") : row.text("verdict")];
+      votes[row.text("verdict").empty() ? "none: " + row.text("reason") : row.text("verdict")] +=
+          row.count();
     std::string verdicts;
     for (const auto& [verdict, count] : votes)
       extend(verdicts, votes.size() == 1 ? verdict : fmt::format("{} ({})", verdict, count), "; ");
@@ -293,7 +294,7 @@ Finding networks_run(const Saved& saved) {
           "; ");
     finding.rows.push_back({network.name, origin, one_size ? summary(draws[n], "nodes") : "swept",
                             first == n ? summary(draws[n], "edges") : "swept",
-                            std::to_string(draws[n].size())});
+                            std::to_string(count_of(draws[n]))});
   }
   return finding;
 }

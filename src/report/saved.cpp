@@ -117,7 +117,7 @@ struct UnitLogs {
 
   void close_draw() {
     for (const RowView& row : rows_of(draw)) {
-      timings.add(row, {"realization"});
+      timings.add(row, {});
       double& least = least_peaks.try_emplace(row.network(), INFINITY).first->second;
       least = std::min(least, *row.real("peak_memory"));
     }
@@ -135,9 +135,6 @@ void fold(const Saved& saved, const TableSchema& schema, const Table& part, bool
       const Plot plot = schema.plot(saved.analysis(find_table(schema.name).first.name, row));
       keys->second = {plot.step, plot.levels};
     }
-    // The page counts the rows of these.
-    if (is_new && (schema.keys.empty() || schema.headline))
-      keys->second.emplace_back("realization");
     into.add(row, keys->second);
   }
 }

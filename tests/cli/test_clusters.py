@@ -125,12 +125,13 @@ def test_ten_times_the_realizations_take_no_more_memory(netfray, request, call, 
     assert many < few + SLACK
 
 
-def test_nor_does_saving_or_resuming_them(netfray):
+def test_nor_does_saving_resuming_or_reporting_them(netfray):
     netfray("generate", "ba", "--nodes", 30, "--out", "g.txt")
-    call = [*ATTACK.split(), "--no-report"]
+    call = ATTACK.split()
     for _ in ("run", "resume"):
         few, many = (peak(netfray, *call, "--realizations", n, "--out", n) for n in (100, 1000))
         assert many < few + SLACK
+    assert '<td class="short">1000</td>' in (netfray.folder / "1000" / "report.html").read_text()
 
 
 def test_rows_keep_their_order_past_a_thousand_realizations(netfray):
