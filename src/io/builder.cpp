@@ -276,6 +276,7 @@ void Builder::report(const Tally& tally) {
   fact("repeats_merged", static_cast<double>(tally.repeats));
   fact("weights", weighted() ? options_.text("weights") : "none");
   fact("weights_unused", unused);
+  if (options_.contains("encoding")) fact("encoding", options_.text("encoding"));
 
   if (loops_ > 0) note(counted(loops_, "loop") + " dropped");
   if (tally.repeats > 0) {

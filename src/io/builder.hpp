@@ -40,6 +40,8 @@ class Builder {
   [[noreturn]] void refuse_weight(std::string_view text, Place place) const;
   Count records() const { return records_; }
   Count loops() const { return loops_; }
+  /// The records that are edges, before repeats are merged.
+  Count kept() const { return plain_.size() + weighted_.size(); }
 
   /// Holds for the edges that follow.
   void list_as(Listing listing) { listing_ = listing; }

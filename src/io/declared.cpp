@@ -1,7 +1,6 @@
 #include "io/declared.hpp"
 
 #include <fmt/ranges.h>
-#include <pugixml.hpp>
 
 #include <algorithm>
 #include <unordered_set>
@@ -95,15 +94,6 @@ Handle DeclaredGraph::find(std::string_view id, Place place) const {
   if (found == positions_.end())
     input_.fail(place, "an edge ends at {}, but no node has that id", in_quotes(id));
   return handles_[found->second];
-}
-
-std::string without_entities(std::string_view text) {
-  if (!has(text, "&")) return std::string(text);
-  std::string element = "<a>";
-  for (const char letter : text) element += letter == '<' ? "&lt;" : std::string(1, letter);
-  pugi::xml_document document;
-  document.load_string((element + "</a>").c_str(), pugi::parse_escapes);
-  return document.first_child().child_value();
 }
 
 }  // namespace netfray::io

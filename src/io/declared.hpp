@@ -59,7 +59,7 @@ class DeclaredGraph : Reader {
   int best_rank_ = 0;
 };
 
-/// Replaces &amp;, &#233; and the like. Any other & stays.
+/// Replaces &amp;, &#233;, &eacute; and the like. Any other & stays.
 std::string without_entities(std::string_view text);
 
 }  // namespace netfray::io

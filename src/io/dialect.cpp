@@ -22,8 +22,9 @@ constexpr std::array<Separator, 5> kSeparators{
     {{"tab", '\t'}, {"semicolon", ';'}, {"comma", ','}, {"bar", '|'}, {"space", ' '}}};
 
 // The rows up to the first that this dialect cannot split.
-std::vector<SampleRow> try_sample(const Input& input, Place start, const Dialect& dialect) {
-  for (std::size_t most = kRowsTried; most > 0; most /= 2) {
+std::vector<SampleRow> try_sample(const Input& input, Place start, const Dialect& dialect,
+                                  std::size_t most = kRowsTried) {
+  for (; most > 0; most /= 2) {
     try {
       return take_sample(input, start, dialect, most);
     } catch (const InputError&) {
@@ -70,12 +71,19 @@ bool cuts_quotes(Sample rows) {
   });
 }
 
+// Whether the rows that are split at all differ in width.
+bool is_uneven(Sample rows) {
+  const std::size_t width = usual_width(rows);
+  return std::ranges::any_of(rows, [&](const SampleRow& row) {
+    return row.cells.size() > 1 && row.cells.size() != width;
+  });
+}
+
 char find_separator(const Input& input, Place start, const TableKind& kind, Dialect dialect) {
   const auto split = [&](char separator) {
     dialect.separator = separator;
     return try_sample(input, start, dialect);
   };
-  if (dialect.comments == Comments::all && split(' ').empty()) dialect.comments = Comments::spaced;
   char best = kind.one_column ? kWholeLine : ' ';
   std::vector<SampleRow> best_rows = kind.one_column ? split(best) : std::vector<SampleRow>();
   double best_fit = fit(kind, best_rows);
@@ -88,7 +96,9 @@ char find_separator(const Input& input, Place start, const TableKind& kind, Dial
         return ' ';
       // Titles and names have spaces too, so these win only where no other splits the last rows.
       const bool splits_last = best_fit >= 0.5 && best_rows.back().cells.size() >= 2;
-      if (splits_last && (best != '\t' || best_fit >= 0.95 || score < 1)) break;
+      const bool mixed =
+          score >= 1 && (best == '\t' ? best_fit < 0.95 || is_uneven(best_rows) : best_fit < 0.75);
+      if (splits_last && !mixed) break;
     }
     if (score <= best_fit) continue;
     best = letter;
@@ -106,18 +116,51 @@ bool has_tags(const Input& input, Place start, char separator) {
   });
 }
 
+// In rows such as "a b<tab>4", the two ends have nothing in common until a cell is parted again.
+char second_separator(const Input& input, Place start, Dialect dialect) {
+  const std::vector<SampleRow> whole = try_sample(input, start, dialect, kSampleRows);
+  const Sample rows = Sample(whole).subspan(whole.size() > 3 ? whole.size() / 4 : 0);
+  if (rows.empty() || dialect.tuples || overlap(rows, 0, 1).shared > 0) return 0;
+  for (const auto [name, letter] : kSeparators) {
+    // After a name, any mark but a space is that of a list or a decimal.
+    const auto parts_once = [&](const SampleRow& row) {
+      const auto marks = std::ranges::count(row[0], letter);
+      const std::string_view next = row[1];
+      if (has(row.line, "\"") || marks + std::ranges::count(next, letter) != 1) return false;
+      return marks == 1 ? loose_number(next).has_value() || letter != ' '
+                        : letter == ' ' && loose_number(next.substr(next.find(' ') + 1));
+    };
+    if (!std::ranges::all_of(rows, parts_once)) continue;
+    dialect.second = letter;
+    const std::vector<SampleRow> parted = try_sample(input, rows[0].place, dialect, kSampleRows);
+    if (overlap(parted, 0, 1).share >= 0.1) return letter;
+  }
+  return 0;
+}
+
 }  // namespace
 
 Dialect find_dialect(const Input& input, const TableKind& kind, const Values& options) {
   const Place start = after_skipped_lines(input, options);
   Dialect dialect{.comments = options.is("comments", "no") ? Comments::none : Comments::all,
                   .is_name = kind.is_name};
+  const std::vector<SampleRow> words = try_sample(input, start, dialect);
+  if (words.empty() && dialect.comments == Comments::all && !options.contains("comments"))
+    dialect.comments = Comments::spaced;
+  dialect.tuples =
+      !words.empty() &&
+      std::ranges::all_of(Sample(words).subspan(words.size() / 2), [&](const SampleRow& row) {
+        return row[0].starts_with('(') && has(row.line, ")") && !kind.is_name(row[0]);
+      });
   const auto* given = std::ranges::find_if(
       kSeparators, [&](Separator separator) { return options.is("separator", separator.name); });
   dialect.separator =
       given != kSeparators.end() ? given->letter : find_separator(input, start, kind, dialect);
-  if (!options.contains("comments") && !kind.is_data && has_tags(input, start, dialect.separator))
+  if (kind.is_data) return dialect;
+  if (!options.contains("comments") && has_tags(input, start, dialect.separator))
     dialect.comments = Comments::spaced;
+  if (given == kSeparators.end() && dialect.separator != ' ')
+    dialect.second = second_separator(input, start, dialect);
   return dialect;
 }
 

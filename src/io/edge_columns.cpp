@@ -14,6 +14,7 @@ namespace {
 
 // The ends are looked for among this many columns, unless the user names them.
 constexpr std::size_t kColumnsTried = 32;
+constexpr std::size_t kMostChoices = 4;  // the file is read once for each
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 16> kEndNames{{
     {"source", "target"},
@@ -121,14 +122,6 @@ bool lists_nodes(const TextTable& table, std::size_t first, std::size_t second) 
          (is_one_of(other, {"label", "name"}) || overlap(table.sample, first, second).shared == 0);
 }
 
-// Python prints edges as (1, 2), and the nodes of a grid as (0, 1).
-bool cuts_brackets(Sample rows, std::size_t column) {
-  return std::ranges::all_of(rows, [&](const SampleRow& row) {
-    return row[column].find_first_of("([") == 0 &&
-           row[column].find_first_of(")]") == std::string_view::npos;
-  });
-}
-
 Ends guess_ends(const NetworkTable& table) {
   const Sample rows = table.sample;
   // Row numbers in front of two columns of names need no header to show what they are.
@@ -141,26 +134,22 @@ Ends guess_ends(const NetworkTable& table) {
   std::size_t second = first + 1;
   while (second + 1 < table.width && contents(table.sample, second).blank()) ++second;
   if (table.preamble.own || table.preamble.konect) return {first, second};
-  const std::string as_given = fmt::format("--columns {},{}", first + 1, second + 1);
-  if (cuts_brackets(rows, first)) {
-    table.refuse("every row begins with a name cut inside brackets",
-                 "take the brackets off, or part the names with tabs, or give " + as_given);
-  }
-
   const bool wide = table.width > second + 1;
   std::optional<Ends> rival = wide ? likelier_ends(table, first) : std::nullopt;
   if (wide && !has_index && may_be_edge_ids(table.sample, first)) rival = {first + 1, first + 2};
   // Fractions are values, as in a matrix with a column of remarks, and hardly names.
-  if (wide && !rival && contents(rows, second).numeric() && contents(rows, second).fractions)
+  if (wide && !rival && contents(rows, second).numeric() && contents(rows, second).fractions) {
+    if (contents(rows, second + 1).fractions)
+      table.refuse("fractions are no names of nodes", "if some columns hold names, give --columns");
     rival = {first, second + 1};
-  if (!rival && lists_nodes(table, first, second)) {
-    table.refuse("this looks like a table of nodes, not of edges",
-                 "if it has edges, name their ends, as in " + as_given);
   }
-  if (!rival) return {first, second};
-  table.refuse("cannot tell which columns hold the ends of an edge",
-               fmt::format("name them, as in --columns {},{} or {}", (*rival)[0] + 1,
-                           (*rival)[1] + 1, as_given));
+  const Choice as_given = choice_of({first, second});
+  if (rival)
+    table.ask("cannot tell which columns hold the ends of an edge", {choice_of(*rival), as_given});
+  if (lists_nodes(table, first, second))
+    table.ask("this looks like a table of nodes, not of edges",
+              {{"a table that has edges after all", as_given.options}});
+  return {first, second};
 }
 
 void find_ends(const Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
@@ -184,6 +173,7 @@ std::vector<std::size_t> weight_candidates(const Values& options, const NetworkT
                                            Ends ends) {
   if (table.preamble.konect && table.width > 2) return {2};
   std::vector<std::size_t> numeric;
+  std::vector<std::size_t> times;
   std::size_t best = 0;
   int best_rank = 0;
   for (std::size_t column = 0; column < std::min(table.width, 8 * kColumnsTried); ++column) {
@@ -193,10 +183,12 @@ std::vector<std::size_t> weight_candidates(const Values& options, const NetworkT
       best = column, best_rank = rank;
     const bool is_index = (column < ends[0] && contents(table.sample, column).serial) ||
                           (column == table.first && table.indexed) ||
-                          is_one_of(lowercase(name), {"id", "key", "time", "timestamp", "year"});
-    if (!is_index && contents(table.sample, column).mostly_numeric()) numeric.push_back(column);
+                          is_one_of(lowercase(name), {"id", "key"});
+    if (!is_index && contents(table.sample, column).mostly_numeric())
+      (is_time(lowercase(name)) ? times : numeric).push_back(column);
   }
-  return best_rank > 0 ? std::vector{best} : numeric;
+  if (best_rank > 0) return {best};
+  return numeric.empty() && options.contains("weights") ? times : numeric;
 }
 
 void find_weight(Builder& builder, const NetworkTable& table, EdgeColumns& columns) {
@@ -226,10 +218,16 @@ void find_weight(Builder& builder, const NetworkTable& table, EdgeColumns& colum
                              builder.values_option()));
   }
   List shown;
-  for (const std::size_t column : candidates) shown.push_back(column_label(table, column));
+  std::vector<Choice> choices;
+  for (const std::size_t column : candidates) {
+    shown.push_back(column_label(table, column));
+    if (choices.size() < kMostChoices)
+      choices.push_back(
+          {"column " + shown.back(), {{"weight_column", std::to_string(column + 1)}}});
+  }
   const std::string where = fmt::format("column {}", fmt::join(shown, " or "));
   if (candidates.size() > 1 && builder.needs_values())
-    table.refuse("the weights may be " + where, "choose with --weight-column");
+    table.ask("the weights may be " + where, choices);
   columns.weight = candidates[0];
   builder.set_weights(where);
 }
@@ -278,11 +276,16 @@ std::string_view dictionary_value(std::string_view dictionary, std::string_view 
   return {};
 }
 
+Choice choice_of(Ends ends) {
+  return {fmt::format("ends in columns {} and {}", ends[0] + 1, ends[1] + 1),
+          {{"columns", List{std::to_string(ends[0] + 1), std::to_string(ends[1] + 1)}}}};
+}
+
 EdgeColumns find_columns(Builder& builder, const NetworkTable& table) {
   EdgeColumns columns;
   find_ends(builder, table, columns);
   const auto [u, v] = columns.ends;
-  builder.fact("columns", List{std::to_string(u + 1), std::to_string(v + 1)});
+  builder.fact("columns", choice_of(columns.ends).options.list("columns"));
   builder.note(
       fmt::format("ends in columns {} and {}", column_label(table, u), column_label(table, v)));
   find_weight(builder, table, columns);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <deque>
 
-#include "io/formats.hpp"
+#include "io/data_rows.hpp"
 #include "io/network_table.hpp"
 #include "io/words.hpp"
 #include "netfray/table.hpp"
@@ -9,18 +9,13 @@
 namespace netfray::io {
 namespace {
 
-using Cells = std::vector<std::string_view>;
-
 // Names are looked up for this many rows at once.
 constexpr std::size_t kBatchRows = 64;
 
-bool is_quoted(std::string_view cell, const RowReader& rows) {
-  return has(rows.line(), fmt::format("\"{}\"", cell));
-}
-
 class EdgeListReader : Reader {
  public:
-  EdgeListReader(Builder& builder, const NetworkTable& table) : Reader(builder), table_(table) {}
+  EdgeListReader(Builder& builder, const NetworkTable& table, bool melted)
+      : Reader(builder), table_(table), melted_(melted) {}
 
   void read() {
     if (bipartite_) {
@@ -31,23 +26,14 @@ class EdgeListReader : Reader {
       for (const SampleRow& row : table_.sample) decimals_.learn(row[*columns_.weight]);
     }
 
-    // From the header on, since what looks like a comment below it may be a row.
-    const Place data = table_.data_place();
-    RowReader rows = table_.rows_from(table_.preamble.own ? 0
-                                      : table_.header     ? table_.header->place
-                                                          : data);
-    rows.on_comment = [&](std::string_view line) { read_comment(line); };
-    while (rows.next()) {
-      if (rows.place() >= data) read_row(rows);
-    }
+    while (rows_.next()) read_row();
     flush();
 
     if (!table_.header && !options_.contains("header") && !table_.preamble.own &&
-        !table_.preamble.konect && builder_.records() > 1) {
+        !table_.preamble.konect && builder_.records() > 0 && data_rows_ > 1) {
       check_first_row();
     }
-    if (!as_spelt_ && builder_.names().respell_reals())
-      builder_.note("ids such as 1.0 read as whole numbers; see --keep-ids");
+    name_cells_.finish();
     check_counts(builder_, table_, columns_.ends,
                  std::max({largest_, first_edge_.u, first_edge_.v}));
     report();
@@ -71,101 +57,81 @@ class EdgeListReader : Reader {
     return kMaxColumns;
   }
 
-  void read_comment(std::string_view line) {
-    const Place place = input_.place(line);
-    if (table_.preamble.own) {
-      if (line.starts_with(kIsolatedNode))
-        builder_.node(percent_decoded(line.substr(kIsolatedNode.size())), place);
-      return;
-    }
-    if (numbered_ || options_.contains("comments") || line.size() < 2 || is_space(line[1]) ||
-        line[1] == line[0] || has(line, "\"")) {
-      return;
-    }
-    RowReader row(input_, place, {table_.dialect.separator, Comments::none});
-    if (row.next() && row.cells().size() == table_.width) {
-      input_.fail(place, "{} may be a comment or an edge; give --comments yes or --comments no",
-                  in_quotes(line));
-    }
-  }
-
-  // All rows with a missing end would meet in one false hub. But among words NA may be Namibia,
-  // and in quotes it is text, as R writes it.
-  void check_name(std::string_view cell, const RowReader& rows) {
-    if (((numbered_ && is_missing(cell)) || is_sheet_error(cell)) && !options_.flag("keep_ids") &&
-        !is_quoted(cell, rows)) {
-      input_.fail(rows.place(),
-                  "the end {} is a missing value; remove the row, or give --keep-ids if it is a "
-                  "node's name",
-                  in_quotes(cell));
-    }
-    if (!odd_name_ &&
-        (numbered_ ? !parse_number(cell)
-                   : is_one_of(cell, {"NA", "NaN", "nan", "NULL", "null", "None", "\\N"})))
-      odd_name_ = fmt::format("{} on {}", in_quotes(cell), input_.locate(rows.place()));
-  }
-
   // The name that a cell stands for; valid until flush().
-  std::string_view name_of(std::string_view cell, int end, const RowReader& rows) {
+  std::string_view name_of(std::string_view cell, int end) {
     if (table_.preamble.own)
       return has(cell, "%") ? copies_.emplace_back(percent_decoded(cell)) : cell;
-    if (!is_digit(cell[0])) check_name(cell, rows);
-    // Quotes around 1.0 make it text, unless all cells have them.
-    if (rows.has_copies() && table_.header && !has(table_.header->line, "\""))
-      as_spelt_ |= parse_whole_real(cell) && is_quoted(cell, rows);
     if (cell[0] == '\'') cell = unguarded(cell);
     if (bipartite_) return copies_.emplace_back(end == 0 ? kRowPrefix : kColumnPrefix).append(cell);
-    return rows.has_copies() ? copies_.emplace_back(cell) : cell;
+    return rows_.has_copies() ? copies_.emplace_back(cell) : cell;
   }
 
-  void check_width(const RowReader& rows) const {
-    const Cells& cells = rows.cells();
-    const std::size_t needed = std::max(columns_.ends[0], columns_.ends[1]) + 1;
-    const bool last = rows.place() + rows.line().size() == input_.text().size();
-    if (cells.size() < needed || (cells.size() < table_.width && last && !any_width_)) {
-      input_.fail(rows.place(), "{} has {}, where {} are needed; {}", in_quotes(rows.line()),
-                  counted(cells.size(), "cell"), cells.size() < needed ? needed : table_.width,
-                  last
-                      ? "the file may be cut short"
-                      : "if it is no edge, make it a # comment; else see --separator and --format");
-    }
-    if (any_width_ || table_.fits(cells) || (cells.size() < table_.width && short_rows_)) return;
+  // Of a row that is not as wide as the table, or lacks the ends' columns.
+  void check_width() const {
+    const Cells& cells = rows_.cells();
+    const auto [u, v] = columns_.ends;
+    const bool has_ends = cells.size() > std::max(u, v);
+    const bool is_short = cells.size() < table_.width || !has_ends;
+    const bool last = rows_.place() + rows_.line().size() == input_.text().size();
+    // In "a b<tab>4" among rows of three cells, the weight would pass for an end.
+    const bool joined = is_short && has_ends && has(cells[u], " ") && loose_number(cells[v]) &&
+                        !options_.contains("separator");
+    if (has_ends && (any_width_ || table_.fits(cells))) return;
+    if (has_ends && is_short && short_rows_ && !last && !joined) return;
     // Only some edges may have a weight. More nodes are an adjacency list, or a name split up.
     if (cells.size() == 3 && table_.width < 3 && parse_number(cells[2]) && !parse_count(cells[2]))
       return;
-    input_.fail(rows.place(),
-                "{} has {} cells, but most rows have {}. Quote a name that holds a separator; give "
-                "--columns {},{} to read only those, --skip-lines for a title, or --format if this "
-                "is no edge list",
-                in_quotes(rows.line()), cells.size(), table_.width, columns_.ends[0] + 1,
-                columns_.ends[1] + 1);
+
+    Question question{rows_.place(),
+                      fmt::format("{} has {}, where others have {}; ", in_quotes(rows_.line()),
+                                  counted(cells.size(), "cell"), table_.width),
+                      {}};
+    if (table_.width < 2) {
+      input_.fail(
+          rows_.place(),
+          "{} is one cell, but an edge has two ends; see --separator, and take any brackets off",
+          in_quotes(rows_.line()));
+    }
+    if (is_short && last && !joined)
+      input_.fail(question.place, "{}the file may be cut short", question.doubt);
+    question.doubt += is_short ? "if it is no edge, make it a # comment"
+                               : "quote a name that holds a separator, and begin a title with #";
+    if (joined)
+      throw Question{question.place,
+                     question.doubt,
+                     {{"cells parted by any space", {{"separator", "space"}}}}};
+    if (!table_.told && !(table_.header && named_ends(*table_.header)))
+      question.choices.push_back({"an adjacency list", {{"format", "adjacency_list"}}});
+    if (has_ends)
+      question.choices.push_back({"those cells alone", choice_of(columns_.ends).options});
+    throw question;
   }
 
-  void read_row(const RowReader& rows) {
-    const Cells& cells = rows.cells();
-    const Place place = rows.place();
-    if (table_.header && rows.line() == table_.header->line) {
-      ++headers_;
-      return;
-    }
-    if (cells.size() != table_.width ||
-        cells.size() <= std::max(columns_.ends[0], columns_.ends[1]))
-      check_width(rows);
-    const std::string_view from = cells[columns_.ends[0]];
-    const std::string_view to = cells[columns_.ends[1]];
+  void read_row() {
+    const Cells& cells = rows_.cells();
+    const Place place = rows_.place();
+    const auto [u, v] = columns_.ends;
+    ++data_rows_;
+    if (cells.size() != table_.width || cells.size() <= std::max(u, v)) check_width();
     const std::string_view weight =
         columns_.weight && *columns_.weight < cells.size() ? cells[*columns_.weight] : "";
-    if (from.empty() || to.empty()) {
-      if (from.empty() == to.empty() || loose_number(weight))
-        input_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
-                    in_quotes(rows.line()));
-      builder_.node(from.empty() ? name_of(to, 1, rows) : name_of(from, 0, rows), place);
-      ++single_ends_;
+    const bool has_from = !name_cells_.is_absent(cells[u], rows_);
+    const bool has_to = !name_cells_.is_absent(cells[v], rows_);
+    if (has_from != has_to && cells[has_from ? v : u].empty() && loose_number(weight)) {
+      input_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
+                  in_quotes(rows_.line()));
+    }
+    const std::string_view value =
+        melted_ && cells.size() >= table_.width ? cells[table_.width - 1] : "";
+    if (!has_from || !has_to || (melted_ && matrix_value(value) == 0)) {
+      if (has_from) builder_.node(name_of(cells[u], 0), place);
+      if (has_to) builder_.node(name_of(cells[v], 1), place);
+      ++no_edges_[(has_from ? 1 : 0) + (has_to ? 1 : 0)];
       return;
     }
-    names_.push_back(name_of(from, 0, rows));
-    names_.push_back(name_of(to, 1, rows));
-    const bool has_weight = builder_.needs_values() && (from != to || bipartite_);
+    names_.push_back(name_of(cells[u], 0));
+    names_.push_back(name_of(cells[v], 1));
+    const bool has_weight = builder_.needs_values() && (cells[u] != cells[v] || bipartite_);
     batch_.push_back({has_weight ? weight_of(weight, place) : 1, place, listing_of(cells)});
     if (batch_.size() == kBatchRows) flush();
   }
@@ -185,6 +151,7 @@ class EdgeListReader : Reader {
       const Handle v = builder_.node(names_[2 * i + 1], place);
       if (builder_.records() == 0) {
         first_edge_ = {u, v};
+        first_edge_place_ = place;
       } else {
         first_recurs_ |=
             u == first_edge_.u || u == first_edge_.v || v == first_edge_.u || v == first_edge_.v;
@@ -203,25 +170,25 @@ class EdgeListReader : Reader {
     const SampleRow& row = table_.sample[0];
     const std::string_view from = row[columns_.ends[0]];
     const std::string_view to = row[columns_.ends[1]];
-    const Count others = builder_.records() - 1;
+    const Count others = data_rows_ - 1;
     const Count nodes = parse_count(from).value_or(0);
     if (columns_.guessed && parse_count(to) == others && others > 2 && !table_.preamble.edges &&
         largest_ <= nodes && largest_ + 1 >= nodes) {
-      table_.refuse("the first row may be an edge, or the numbers of nodes and edges",
-                    std::string(kHeaderRemedy) + ", or --format metis");
+      table_.ask_header("the first row may be an edge, or the numbers of nodes and edges");
     }
     const std::string note =
         fmt::format("the first row, {}, read as an edge; see --header", in_quotes(row.line));
     if (table_.dialect.separator == ',' && from == "0" && is_serial(row.cells)) builder_.note(note);
-    if (first_recurs_ || (numbered_ && (loose_number(from) || loose_number(to)))) return;
+    if (first_recurs_ || first_edge_place_ != row.place ||
+        (name_cells_.numbered() && (loose_number(from) || loose_number(to))))
+      return;
     // A letter or two are no sign of a header where other names are as short.
     const bool words = std::ranges::none_of(from, is_digit) && std::ranges::none_of(to, is_digit) &&
                        (from.size() + to.size() > 4 ||
                         from.size() < table_.sample.back()[columns_.ends[0]].size());
     // Where many edges stand alone, one more is no surprise.
     if (words && others >= 3 && builder_.names().size() - 2 <= others + 1) {
-      table_.refuse("the first row may be a header, since no other row has its names",
-                    kHeaderRemedy);
+      table_.ask_header("the first row may be a header, since no other row has its names");
     }
     builder_.note(note);
   }
@@ -229,19 +196,22 @@ class EdgeListReader : Reader {
   void report() {
     if (table_.preamble.dynamic)
       builder_.note("removals ignored: every edge that ever was is read");
-    if (headers_ > 0) builder_.note(counted(headers_, "repeated header") + " skipped");
-    if (single_ends_ > 0)
-      builder_.note(counted(single_ends_, "row") + " with one end read as a node");
-    if (odd_name_) builder_.note(*odd_name_ + " read as a node's name");
+    const auto [neither, one, both] = no_edges_;
+    if (neither > 0) builder_.note(counted(neither, "row") + " with neither end skipped");
+    if (one > 0) builder_.note(counted(one, "row") + " with one end read as a node");
+    if (both > 0)
+      builder_.note("a melted matrix: " + counted(both, "row") +
+                    " of 0 or no value read as no edge");
   }
 
   const NetworkTable& table_;
+  bool melted_;
   EdgeColumns columns_ = table_.sample.empty() ? EdgeColumns{} : find_columns(builder_, table_);
+  DataRows rows_{builder_, table_, std::max(columns_.ends[0], columns_.ends[1])};
+  NameCells name_cells_{builder_, table_, columns_.ends};
   std::size_t type_column_ = find_type_column();
   Decimals decimals_{input_, options_, table_.dialect.separator};
   bool bipartite_ = table_.preamble.bipartite || options_.flag("bipartite");
-  bool numbered_ = contents(table_.sample, columns_.ends[0]).mostly_numeric();
-  bool as_spelt_ = table_.preamble.own || options_.flag("keep_ids");  // 1.0 is not the node 1
   bool any_width_ = options_.contains("columns") || table_.preamble.konect;
   // A row may end after its two names.
   bool short_rows_ =
@@ -257,17 +227,33 @@ class EdgeListReader : Reader {
   std::deque<std::string> copies_;
 
   Edge first_edge_{};
+  Place first_edge_place_ = 0;
   bool first_recurs_ = false;
   Handle largest_ = 0;  // after the first edge; a small number is its own handle
-  Count headers_ = 0;
-  Count single_ends_ = 0;
-  std::optional<std::string> odd_name_;
+  Count data_rows_ = 0;
+  std::array<Count, 3> no_edges_{};  // rows that are none, by the ends that they have
 };
 
 }  // namespace
 
-void read_edge_list(Builder& builder, const NetworkTable& table) {
-  EdgeListReader(builder, table).read();
+void read_edge_list(Builder& builder, const NetworkTable& table, bool melted) {
+  EdgeListReader(builder, table, melted).read();
+}
+
+Reading as_edge_list(const NetworkTable& table, bool has_rivals) {
+  Reading reading{"an edge list", "",
+                  [&table](Builder& builder) { read_edge_list(builder, table, false); }};
+  const std::size_t used = table.options.contains("weights") ? 3 : 2;
+  const std::size_t last = table.width - 1;
+  for (const SampleRow& row : has_rivals ? Sample(table.sample) : Sample()) {
+    if (row.filled() > used) reading.doubt = "some cells go unread";
+    if (row.filled() == 1) reading.doubt = "some rows have one end";
+    if (row.cells.size() > 2 && matrix_value(row[last]) == 0 && used == 3)
+      reading.doubt = "some weights are 0";
+    if (table.header && table.width == table.first + 3 && table.indexed && !table.names_ends())
+      reading.doubt = "its first column goes unread";
+  }
+  return reading;
 }
 
 }  // namespace netfray::io

@@ -1,6 +1,7 @@
 // GML: nested lists of keys and values, as in graph [ node [ id 1 ] edge [ source 1 target 2 ] ].
 
 #include <algorithm>
+#include <unordered_set>
 #include <vector>
 
 #include "io/declared.hpp"
@@ -21,6 +22,7 @@ class GmlReader : Reader {
     });
     choice.check();
 
+    declare_groups();
     declared_.settle(true, !edges_.empty());
     for (const Link& edge : edges_) {
       builder_.edge(declared_.find(edge.source, edge.place),
@@ -38,11 +40,27 @@ class GmlReader : Reader {
     int rank = 0;
   };
 
+  struct Group {
+    std::string_view id;
+    std::string label;
+    Place place;
+  };
+
   static bool is(std::string_view key, std::string_view word) {
     return key.size() == word.size() && (key == word || lowercase(key) == word);
   }
   static std::string_view unquoted(std::string_view value) {
     return value.starts_with('"') ? value.substr(1, value.size() - 2) : value;
+  }
+
+  static bool is_true(std::string_view value) {
+    return !is_one_of(lowercase(unquoted(value)), {"0", "false"});
+  }
+  // +3 and 03 are the integer 3.
+  static std::string_view as_id(std::string_view value) {
+    const std::string_view digits = value.substr(value.starts_with('+') ? 1 : 0);
+    if (!parse_count(digits)) return unquoted(value);
+    return digits.substr(std::min(digits.find_first_not_of('0'), digits.size() - 1));
   }
 
   // A bracket, a string with its quotes, or a word; empty at the end.
@@ -96,10 +114,7 @@ class GmlReader : Reader {
 
   void read_graph(std::string_view owner) {
     read_list(owner, [&](std::string_view key, std::string_view value) {
-      if (is(key, "directed")) {
-        const bool undirected = is_one_of(lowercase(unquoted(value)), {"0", "false"});
-        builder_.list_as(undirected ? Listing::edges : Listing::arcs);
-      }
+      if (is(key, "directed")) builder_.list_as(is_true(value) ? Listing::arcs : Listing::edges);
       if (is(key, "node") && value == "[") read_node(key);
       if (is(key, "edge") && value == "[") read_edge(key);
     });
@@ -107,20 +122,36 @@ class GmlReader : Reader {
 
   void set_once(std::string_view& field, std::string_view key, std::string_view value) const {
     if (!field.empty()) input_.fail(input_.place(key), "a second {} in one list", key);
-    field = unquoted(value);
+    field = as_id(value);
   }
 
   void read_node(std::string_view owner) {
     std::string_view id;
     std::string_view label;
     std::string_view name;
+    bool group = false;
     read_list(owner, [&](std::string_view key, std::string_view value) {
       if (value == "[") return;
       if (is(key, "id")) set_once(id, key, value);
       if (is(key, "label")) label = unquoted(value);
       if (is(key, "name")) name = unquoted(value);
+      if (is(key, "isgroup")) group = is_true(value);
     });
-    declared_.declare(id, without_entities(label.empty() ? name : label), input_.place(owner));
+    const std::string text = without_entities(label.empty() ? name : label);
+    if (group) return groups_.push_back({id, text, input_.place(owner)});
+    declared_.declare(id, text, input_.place(owner));
+  }
+
+  // yEd's groups are boxes drawn around nodes. One is a node itself only if an edge ends at it.
+  void declare_groups() {
+    if (groups_.empty()) return;
+    std::unordered_set<std::string_view> ends;
+    for (const Link& edge : edges_) ends.insert({edge.source, edge.target});
+    const Count boxes =
+        std::erase_if(groups_, [&](const Group& group) { return !ends.contains(group.id); });
+    for (const auto& [id, label, place] : groups_) declared_.declare(id, label, place);
+    if (boxes > 0) builder_.note(counted(boxes, "group") + " of the drawing skipped");
+    if (!groups_.empty()) builder_.note(counted(groups_.size(), "group") + " with edges kept");
   }
 
   void read_edge(std::string_view owner) {
@@ -138,6 +169,7 @@ class GmlReader : Reader {
   std::string_view rest_ = input_.text();
   DeclaredGraph declared_{builder_};
   std::vector<Link> edges_;
+  std::vector<Group> groups_;
 };
 
 }  // namespace

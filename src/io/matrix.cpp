@@ -1,9 +1,11 @@
-// A dense matrix, with or without labels. Zero or a blank is no edge.
+// A dense matrix or two-mode table, with or without labels. 0, a blank, NA or Inf is no edge.
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 
+#include "io/data_rows.hpp"
 #include "io/network_table.hpp"
 #include "io/words.hpp"
 #include "netfray/table.hpp"
@@ -32,19 +34,30 @@ bool are_alike(std::string_view row, std::string_view column) {
   return std::ranges::equal(row, column, [](char a, char b) { return a == b || b == '.'; });
 }
 
+bool is_total(std::string_view label) {
+  const std::string word = lowercase(label);
+  return word.starts_with("total") || word.ends_with("total") || word.ends_with("totals") ||
+         is_one_of(word, {"sum", "sums", "rowsum", "colsum", "rowsums", "colsums", "all", "summe",
+                          "gesamt"});
+}
+
 class MatrixReader : Reader {
  public:
-  MatrixReader(Builder& builder, const TextTable& table, bool labelled_rows)
-      : Reader(builder), table_(table), labelled_rows_(labelled_rows) {}
+  MatrixReader(Builder& builder, const TextTable& table, const MatrixColumns& layout)
+      : Reader(builder), table_(table), layout_(layout) {}
 
   void read() {
-    if (table_.sample.empty()) return;
-    for (const SampleRow& row : table_.sample) {
-      for (std::size_t j = first_; j < row.cells.size(); ++j) decimals_.learn(row[j]);
+    if (columns_ == 0) table_.refuse("a matrix has columns of numbers", "this table has none");
+    for (const std::size_t column : layout_.values) {
+      for (const SampleRow& row : table_.sample) decimals_.learn(row[column]);
+      if (table_.header) column_labels_.emplace_back(unguarded(table_.heading(column)));
     }
-    for (std::size_t j = 0; j < columns_ && table_.header; ++j)
-      column_labels_.emplace_back(unguarded(table_.heading(first_ + j)));
-    for (RowReader rows = table_.rows_from(table_.data_place()); rows.next();) read_row(rows);
+    for (DataRows rows(builder_, table_, table_.width - 1); rows.next();) read_row(rows);
+    if (const Count remarks = table_.width - table_.first - columns_ - (layout_.labels ? 1 : 0))
+      builder_.note(counted(remarks, "column") + " of text skipped");
+    if (missing_ > 0)
+      builder_.note(counted(missing_, "missing or infinite value") + " read as no edge");
+    drop_totals();
     check_labels(row_labels_, [&](std::size_t i) { return places_[i]; });
     check_labels(column_labels_, [&](std::size_t) { return table_.header->place; });
     name_nodes();
@@ -53,7 +66,8 @@ class MatrixReader : Reader {
     std::unordered_map<Handle, Node> rows;  // the columns may come in another order
     for (const Handle node : row_nodes_) rows.emplace(node, rows.size());
     std::vector<Node> row_of_column;
-    for (const Handle node : column_nodes_) row_of_column.push_back(rows[node]);
+    for (const Handle node : column_nodes_)
+      row_of_column.push_back(rows.emplace(node, rows.size()).first->second);
     builder_.set_full();
     for (const auto [i, j, value] : entries_) {
       builder_.edge(row_nodes_[i], column_nodes_[j], value, places_[i]);
@@ -66,7 +80,7 @@ class MatrixReader : Reader {
 
  private:
   void read_row(const RowReader& rows) {
-    const std::vector<std::string_view>& cells = rows.cells();
+    const Cells& cells = rows.cells();
     const Place place = rows.place();
     if (!table_.fits(cells)) {
       input_.fail(place, "this row of the matrix has {}, but others have {}",
@@ -74,18 +88,82 @@ class MatrixReader : Reader {
     }
     const Node i = places_.size();
     places_.push_back(place);
-    if (labelled_rows_) row_labels_.emplace_back(unguarded(cells[table_.first]));
+    if (layout_.labels) row_labels_.emplace_back(unguarded(cells[*layout_.labels]));
     for (Node j = 0; j < columns_; ++j) {
-      const std::string_view cell = cells[first_ + j];
-      if (cell.empty() || cell == "0" || (i == j && is_missing(cell))) continue;
+      const std::string_view cell = cells[layout_.values[j]];
+      if (cell.empty() || cell == "0") continue;
       std::optional<double> value =
           builder_.needs_values() ? decimals_.read(cell, place) : loose_number(cell);
-      if (!value && is_one_of(lowercase(cell), {"true", "false"})) value = cell.size() == 4 ? 1 : 0;
+      if (!value && i != j && is_missing(cell)) {
+        ++missing_;
+        if (options_.is("weights", "strength") && has(lowercase(cell), "inf") && cell[0] != '-') {
+          input_.fail(place,
+                      "column {} is {}, which is no edge as a length, but has no meaning as a "
+                      "strength; put 0 for no edge, or give --weights length",
+                      layout_.values[j] + 1, in_quotes(cell));
+        }
+      }
+      if (!value) value = matrix_value(cell);
       if (!value) {
         input_.fail(place, "column {} is {}, but must be a number; 0 stands for no edge",
-                    first_ + j + 1, in_quotes(cell));
+                    layout_.values[j] + 1, in_quotes(cell));
       }
       if (*value != 0) entries_.push_back({i, j, *value});
+    }
+  }
+
+  // Whether each line's entry at `margin` is the sum of its others, or their number.
+  bool adds_up(Node MatrixEntry::* line, Node MatrixEntry::* along, Node margin) const {
+    std::unordered_map<Node, std::array<double, 3>> lines;
+    for (const MatrixEntry& entry : entries_) {
+      auto& [total, sum, count] = lines[entry.*line];
+      (entry.*along == margin ? total : sum) += entry.value;
+      count += entry.*along == margin ? 0 : 1;
+    }
+    return std::ranges::all_of(lines, [&](const auto& one) {
+      const auto [total, sum, count] = one.second;
+      const bool is_margin =
+          total == 0 && one.first + 1 == (line == &MatrixEntry::row ? places_.size() : columns_);
+      return is_margin || total == count || std::abs(total - sum) <= 0.02 * std::abs(sum);
+    });
+  }
+
+  // A last row or column is one of totals if it adds up, and its label says so or both do.
+  void drop_totals() {
+    if (places_.size() < 3 || columns_ < 3 || entries_.empty()) return;
+    const Node row = places_.size() - 1;
+    const Node column = columns_ - 1;
+    const bool row_named = !row_labels_.empty() && is_total(row_labels_.back());
+    const bool column_named = !column_labels_.empty() && is_total(column_labels_.back());
+    const auto [i, j, corner] = entries_.back();
+    const bool has_corner = i == row && j == column && corner > 1;
+    const bool row_sums =
+        (row_named || has_corner) && adds_up(&MatrixEntry::column, &MatrixEntry::row, row);
+    const bool column_sums =
+        (column_named || has_corner) && adds_up(&MatrixEntry::row, &MatrixEntry::column, column);
+    const bool drop_row = row_sums && (row_named || column_sums);
+    const bool drop_column = column_sums && (column_named || row_sums);
+    if ((row_named && !drop_row && lowercase(row_labels_.back()).ends_with("total")) ||
+        (column_named && !drop_column && lowercase(column_labels_.back()).ends_with("total"))) {
+      if (!options_.is("format", "matrix")) {
+        table_.ask(
+            "the last row or column is called a total, but does not add up; if it is no node, "
+            "remove it",
+            {{"a node of that name", {{"format", "matrix"}}}});
+      }
+    }
+    std::erase_if(entries_, [&](const MatrixEntry& entry) {
+      return (drop_row && entry.row == row) || (drop_column && entry.column == column);
+    });
+    if (drop_row) {
+      places_.pop_back();
+      if (!row_labels_.empty()) row_labels_.pop_back();
+      builder_.note("1 row of totals skipped");
+    }
+    if (drop_column) {
+      --columns_;
+      if (!column_labels_.empty()) column_labels_.pop_back();
+      builder_.note("1 column of totals skipped");
     }
   }
 
@@ -126,20 +204,35 @@ class MatrixReader : Reader {
     return nodes;
   }
 
+  // One that only a column has, or else only a row.
+  std::string_view lone_label(std::unordered_set<std::string_view> rows) const {
+    for (const std::string& label : column_labels_) {
+      if (rows.erase(label) == 0) return label;
+    }
+    return *std::ranges::find_if(row_labels_, [&](auto& label) { return rows.contains(label); });
+  }
+
   void name_nodes() {
     const Count rows = places_.size();
     const std::unordered_set<std::string_view> row_set(row_labels_.begin(), row_labels_.end());
     const Count shared =
         std::ranges::count_if(column_labels_, [&](auto& label) { return row_set.contains(label); });
-    const bool by_position = are_positions(row_labels_) || are_positions(column_labels_);
+    const bool counted_rows = are_positions(row_labels_);
+    const bool counted_columns = are_positions(column_labels_);
+    const auto is_loop = [](const MatrixEntry& entry) { return entry.row == entry.column; };
+    // Numbers that count the rows may be the nodes' own ids, as in a crosstab.
+    const bool by_position = (counted_rows || counted_columns) &&
+                             (shared == 0 || starts_symmetric() ||
+                              (counted_rows && counted_columns &&
+                               (rows != columns_ || std::ranges::none_of(entries_, is_loop))));
     const bool asked = options_.flag("bipartite");
 
     if (!asked && rows == columns_ &&
         (shared == rows || by_position || keep_ids_ ||
          std::ranges::equal(row_labels_, column_labels_, are_alike) ||
          (shared == 0 && starts_symmetric()))) {
-      const bool by_columns = row_labels_.empty() || (shared < rows && are_positions(row_labels_) &&
-                                                      !are_positions(column_labels_));
+      const bool by_columns =
+          row_labels_.empty() || (shared < rows && counted_rows && !counted_columns);
       row_nodes_ = nodes_for(by_columns ? column_labels_ : row_labels_, rows, "");
       column_nodes_ = shared == rows ? nodes_for(column_labels_, rows, "") : row_nodes_;
       builder_.note(keep_ids_ || (row_labels_.empty() && column_labels_.empty())
@@ -147,13 +240,25 @@ class MatrixReader : Reader {
                         : "a matrix; nodes named by label");
       return builder_.list_as(Listing::matrix);
     }
-    if (!asked && (by_position ? starts_symmetric() && rows > 2 : shared > 0)) {
-      input_.fail(
-          places_.back(),
-          "the matrix has {} and {}, {}; if rows and columns are different nodes, give --bipartite",
-          counted(rows, "row"), counted(columns_, "column"),
-          by_position ? "but begins like a symmetric one, so it may be cut short"
-                      : "and only some of their labels agree");
+    const Choice two_mode{"rows and columns as different nodes", {{"bipartite", true}}};
+    const std::string size =
+        fmt::format("the matrix has {} and {}", counted(rows, "row"), counted(columns_, "column"));
+    if (!asked && by_position && starts_symmetric() && rows > 2) {
+      throw Question{places_.back(),
+                     size + ", but begins like a symmetric one, so it may be cut short",
+                     {two_mode}};
+    }
+    if (!asked && !by_position && shared > 0 && !keep_ids_) {
+      if (!options_.is("format", "matrix")) {
+        throw Question{places_.back(),
+                       fmt::format("{}, and {} labels only one; if that is no node, remove it",
+                                   size, in_quotes(lone_label(row_set))),
+                       {{"labels matched by name", {{"format", "matrix"}}}, two_mode}};
+      }
+      row_nodes_ = nodes_for(row_labels_, rows, "");
+      column_nodes_ = nodes_for(column_labels_, columns_, "");
+      builder_.note("a matrix; rows and columns matched by name");
+      return builder_.list_as(Listing::matrix);
     }
     const bool apart = !row_labels_.empty() && !column_labels_.empty() && shared == 0 && !keep_ids_;
     row_nodes_ = nodes_for(row_labels_, rows, apart ? "" : kRowPrefix);
@@ -163,10 +268,10 @@ class MatrixReader : Reader {
   }
 
   const TextTable& table_;
-  bool labelled_rows_;
+  const MatrixColumns& layout_;
   bool keep_ids_ = options_.flag("keep_ids");
-  std::size_t first_ = table_.first + (labelled_rows_ ? 1 : 0);
-  std::size_t columns_ = std::max(table_.width, first_) - first_;
+  std::size_t columns_ = layout_.values.size();
+  Count missing_ = 0;
   Decimals decimals_{input_, options_, table_.dialect.separator};
   List row_labels_;
   List column_labels_;
@@ -178,8 +283,8 @@ class MatrixReader : Reader {
 
 }  // namespace
 
-void read_matrix(Builder& builder, const TextTable& table, bool labelled_rows) {
-  MatrixReader(builder, table, labelled_rows).read();
+void read_matrix(Builder& builder, const TextTable& table, const MatrixColumns& columns) {
+  MatrixReader(builder, table, columns).read();
 }
 
 }  // namespace netfray::io

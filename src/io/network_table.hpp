@@ -1,16 +1,17 @@
 #pragma once
 
-// A network in a table. network_table.cpp tells its shape, and each shape has its own reader.
+// A network in a table. Each shape offers its reading, and network_table.cpp takes one or asks.
 
 #include "io/builder.hpp"
 #include "io/table.hpp"
 
 namespace netfray::io {
 
-/// What the comments of SNAP, KONECT or netfray above an edge list say of it.
+/// What the comments of SNAP, KONECT, NetworkX or netfray above a table say of it.
 struct Preamble {
-  bool own = false;     ///< netfray wrote it
-  bool konect = false;  ///< so the columns are the two ends, the weight and the time
+  bool own = false;       ///< netfray wrote it
+  bool konect = false;    ///< so the columns are the two ends, the weight and the time
+  bool networkx = false;  ///< which dates only its adjacency lists
   Listing listing = Listing::plain;
   bool bipartite = false;
   bool dynamic = false;  ///< its rows add and remove edges
@@ -21,9 +22,34 @@ struct Preamble {
   std::string_view last{};  ///< the last comment, without its mark
 };
 
+Preamble read_preamble(const Input& input, Place start);
+
 struct NetworkTable : TextTable {
+  const Values& options;
   Preamble preamble;
+  bool told;  ///< its format is known, so that shape offers a reading however poor
+
+  bool names_ends() const { return header && (named_ends(*header) || paired_ends(*header)); }
 };
+
+/// One shape's best account of a table's sample.
+struct Reading {
+  std::string meaning;
+  std::string doubt;  ///< what it has to explain away; empty if it accounts for the sample
+  std::function<void(Builder&)> read;
+};
+
+// Each gives nothing for a table that is not at all like its shape.
+std::optional<Reading> as_matrix(const NetworkTable& table);
+std::optional<Reading> as_melted_matrix(const NetworkTable& table);
+std::optional<Reading> as_adjacency_list(const NetworkTable& table);
+std::optional<Reading> as_sif(const NetworkTable& table);
+
+/// Any table's first two columns could be edges, so this has doubts only where it has rivals.
+Reading as_edge_list(const NetworkTable& table, bool has_rivals);
+
+/// In a melted matrix, a row whose value is 0 or missing is no edge.
+void read_edge_list(Builder& builder, const NetworkTable& table, bool melted);
 
 struct EdgeColumns {
   Ends ends{};
@@ -32,18 +58,28 @@ struct EdgeColumns {
   std::string weight_key{};  ///< if the weight's cell is one of NetworkX's dictionaries
 };
 
-Preamble read_preamble(const Input& input, Place start);
+EdgeColumns find_columns(Builder& builder, const NetworkTable& table);
+Choice choice_of(Ends ends);
+
+/// The value under a key in {'key': 2.5, ...}; empty if there is none.
+std::string_view dictionary_value(std::string_view dictionary, std::string_view key);
 
 /// Holds the preamble's counts against what was read, and adds the nodes that no row names.
 /// `largest` is the greatest handle among the edges' ends.
 void check_counts(Builder& builder, const NetworkTable& table, Ends ends, Handle largest);
 
-EdgeColumns find_columns(Builder& builder, const NetworkTable& table);
+struct MatrixColumns {
+  std::optional<std::size_t> labels{};
+  std::vector<std::size_t> values{};
+};
 
-/// The value under a key in {'key': 2.5, ...}; empty if there is none.
-std::string_view dictionary_value(std::string_view dictionary, std::string_view key);
+void read_matrix(Builder& builder, const TextTable& table, const MatrixColumns& columns);
 
-void read_edge_list(Builder& builder, const NetworkTable& table);
-void read_matrix(Builder& builder, const TextTable& table, bool labelled_rows);
+/// The table with its title and header back among the rows, where they could be rows of nodes.
+TextTable as_lists(const NetworkTable& table);
+
+/// Reads rows of a node and then its neighbours, as `names_of` finds them among the cells.
+void read_lists(Builder& builder, const TextTable& table,
+                const std::function<Cells(const RowReader&)>& names_of);
 
 }  // namespace netfray::io

@@ -49,6 +49,7 @@ Preamble read_preamble(const Input& input, Place start) {
     read_snap_counts(preamble, words, input.place(line));
     if (words.starts_with("directed graph")) preamble.listing = Listing::arcs;
     if (words.starts_with("undirected graph")) preamble.listing = Listing::edges;
+    preamble.networkx |= number == 2 && line.starts_with("# GMT ");
     if (line[0] != '%') continue;
 
     // KONECT's "% bip unweighted", then "% edges rows columns".

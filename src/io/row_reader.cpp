@@ -8,6 +8,19 @@
 #include "io/words.hpp"
 
 namespace netfray::io {
+namespace {
+
+// The bytes up to the first separator that is not in brackets.
+std::size_t size_with_tuples(std::string_view rest, char separator) {
+  std::size_t size = 0;
+  for (int depth = 0; size < rest.size(); ++size) {
+    depth += rest[size] == '(' ? 1 : rest[size] == ')' ? -1 : 0;
+    if (depth <= 0 && (separator == ' ' ? is_space(rest[size]) : rest[size] == separator)) break;
+  }
+  return size;
+}
+
+}  // namespace
 
 RowReader::RowReader(const Input& input, Place start, Dialect dialect)
     : input_(input), dialect_(std::move(dialect)), rest_(input.text().substr(start)) {}
@@ -26,6 +39,7 @@ bool RowReader::next() {
     } else if (!split_unquoted()) {
       split_quoted();
     }
+    if (dialect_.second != 0) split_again();
     if (!std::ranges::all_of(cells_, &std::string_view::empty)) return true;
   }
   return false;
@@ -49,11 +63,27 @@ void RowReader::add(std::string_view cell) {
   cells_.push_back(trimmed(cell));
 }
 
+void RowReader::split_again() {
+  for (std::size_t i = 0; i < std::min<std::size_t>(cells_.size(), 2); ++i) {
+    const std::string_view cell = cells_[i];
+    const std::size_t mark = cell.find(dialect_.second);
+    if (mark == std::string_view::npos) continue;
+    cells_[i] = trimmed(cell.substr(mark + 1));
+    cells_.insert(cells_.begin() + i, trimmed(cell.substr(0, mark)));
+    return;
+  }
+}
+
 void RowReader::split_at_spaces() {
   for (std::string_view rest = trimmed(line_); !rest.empty(); rest = trimmed(rest)) {
     if (cells_.size() >= 2 && is_comment(rest)) return;
     if (cells_.size() >= 2 && rest[0] == '{' && rest.back() == '}') return add(rest);
-    add(rest[0] == '"' ? take_quoted(rest) : take_word(rest));
+    if (dialect_.tuples && rest[0] == '(') {
+      add(rest.substr(0, size_with_tuples(rest, ' ')));
+      rest.remove_prefix(cells_.back().size());
+    } else {
+      add(rest[0] == '"' ? take_quoted(rest) : take_word(rest));
+    }
   }
 }
 
@@ -74,7 +104,9 @@ std::string_view RowReader::take_quoted(std::string_view& rest) {
 // Most rows have no quoted cell, and need no copy. False for one that has.
 bool RowReader::split_unquoted() {
   for (std::string_view rest = line_;;) {
-    const std::size_t size = std::ranges::find(rest, dialect_.separator) - rest.begin();
+    const std::size_t size = dialect_.tuples
+                                 ? size_with_tuples(rest, dialect_.separator)
+                                 : std::ranges::find(rest, dialect_.separator) - rest.begin();
     std::string_view cell = trimmed(rest.substr(0, size));
     if (cell.starts_with('"')) return false;
     if (cells_.size() >= 2 && cell.starts_with("{'") && line_.ends_with('}')) {

@@ -27,7 +27,11 @@ struct Dialect {
   char separator = ' ';  ///< a space stands for any run of spaces and tabs
   Comments comments = Comments::all;
   IsName is_name = no_name;
+  char second = 0;      ///< parts one of the first two cells again, as the space in "a b<tab>4"
+  bool tuples = false;  ///< a name such as (0, 1) is one cell
 };
+
+using Cells = std::vector<std::string_view>;
 
 /// Walks through the rows of a table, past comments and blank rows.
 class RowReader {
@@ -38,7 +42,7 @@ class RowReader {
   bool next();
 
   /// Trimmed and without quotes; valid until next(). NetworkX's {'weight': 2} is one cell.
-  const std::vector<std::string_view>& cells() const { return cells_; }
+  const Cells& cells() const { return cells_; }
   /// Whether some cells are copies, and not parts of the input's text.
   bool has_copies() const { return !unquoted_.empty(); }
   std::string_view line() const { return line_; }
@@ -49,6 +53,7 @@ class RowReader {
  private:
   bool is_comment(std::string_view line) const;
   void add(std::string_view cell);
+  void split_again();
   void split_at_spaces();
   std::string_view take_quoted(std::string_view& rest);
   bool split_unquoted();
@@ -58,7 +63,7 @@ class RowReader {
   Dialect dialect_;
   std::string_view rest_;
   std::string_view line_;
-  std::vector<std::string_view> cells_;
+  Cells cells_;
   std::deque<std::string> unquoted_;
   std::shared_ptr<csv_parser> parser_;
 };

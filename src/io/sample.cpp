@@ -5,6 +5,7 @@
 #include <map>
 
 #include "io/words.hpp"
+#include "netfray/error.hpp"
 
 namespace netfray::io {
 
@@ -25,6 +26,18 @@ std::vector<SampleRow> take_sample(const Input& input, Place start, const Dialec
     cells += rows.cells().size();
   }
   return sample;
+}
+
+SampleRow try_row(const Input& input, Place place, char separator) {
+  // A quote left open would take in the lines below, again for each such row.
+  std::string_view rest = input.text().substr(place);
+  if (std::ranges::count(take_line(rest), '"') % 2 == 1) return {};
+  try {
+    const std::vector<SampleRow> rows = take_sample(input, place, {separator, Comments::none}, 1);
+    return rows.empty() ? SampleRow{} : rows[0];
+  } catch (const InputError&) {
+    return {};
+  }
 }
 
 std::size_t usual_width(Sample rows) {

@@ -26,9 +26,14 @@ struct SampleRow {
 /// The first rows of a table, from which all that is guessed of it is told.
 using Sample = std::span<const SampleRow>;
 
+inline constexpr std::size_t kSampleRows = 2000;
+
 /// Up to `most` rows; fewer if they are very wide.
 std::vector<SampleRow> take_sample(const Input& input, Place start, const Dialect& dialect,
                                    std::size_t most);
+
+/// The row that begins here, even if it is a comment; with no cells if it cannot be split.
+SampleRow try_row(const Input& input, Place place, char separator);
 
 /// The number of cells that most rows have.
 std::size_t usual_width(Sample rows);

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "io/words.hpp"
 
 namespace netfray::io {
 namespace {
 
-constexpr std::size_t kSampleRows = 2000;
 constexpr std::size_t kMostTitleRows = 30;
 
 // Whether the row's cells in these columns are nowhere among those below it.
@@ -17,13 +17,22 @@ bool is_foreign(const SampleRow& row, Sample below, Ends ends = {0, 1}) {
          !occurs(row[ends[1]], below, ends[0], ends[1]);
 }
 
+// Whether the row's cells are those that begin the rows below it.
+bool is_permutation(const SampleRow& row, Sample below) {
+  const std::unordered_set<std::string_view> cells(row.cells.begin(), row.cells.end());
+  return std::ranges::all_of(below,
+                             [&](const SampleRow& other) { return cells.contains(other[0]); });
+}
+
 // R names every column but the first, which holds the names of the rows.
 bool lacks_corner(const SampleRow& row, Sample below) {
   const std::size_t width = usual_width(below);
   if (row.cells.size() + 1 != width || width < 3 || !contents(below, 0).distinct) return false;
   SampleRow shifted = row;
   shifted.cells.emplace(shifted.cells.begin());
-  if (labels_match(shifted, below, 0)) return true;
+  // A crosstab's labels agree in part too, but then its header is as wide as its rows.
+  if (labels_agree(shifted, below, 0) && (row.numbers() == 0 || is_permutation(row, below)))
+    return true;
   if (row.numbers() > 0) return is_serial(row.cells) && (width > 3 || row.line.starts_with('\t'));
   if (below[0].line.starts_with('"') && row.line.starts_with('"')) return is_foreign(row, below);
   if (contents(below, 0).text()) return contents(below, 1).numeric();
@@ -49,7 +58,10 @@ bool is_matrix_header(const SampleRow& row, Sample below, std::size_t first) {
     const double value = loose_number(cell).value_or(0);
     if (value != std::floor(value)) return false;
   }
-  return labels_match(row, below, first) ||
+  const auto labels_rows = [&](std::size_t column) {
+    return (column == first || contents(below, column).text()) && labels_agree(row, below, column);
+  };
+  return std::ranges::any_of(std::views::iota(first, first + 4), labels_rows) ||
          (row[first].empty() && row.filled() > 1 && contents(below, first).distinct);
 }
 
@@ -86,11 +98,12 @@ bool is_column_numbers(const SampleRow& row, Sample below) {
 bool may_be_column_numbers(const SampleRow& row, Sample below) {
   if (row.cells.size() < 3 || below.size() < 4 || row[0] != "0" || !is_serial(row.cells))
     return false;
-  return labels_match(row, below, 0) ||
+  return labels_agree(row, below, 0) ||
          std::ranges::all_of(below, [](const SampleRow& other) { return has(other[2], "."); });
 }
 
 bool looks_like_title(const SampleRow& row, Sample below) {
+  if (row.line.starts_with("# ")) return true;  // under --comments no
   if (row.filled() == 1)
     return usual_width(below) > 1 && below.back().filled() + below[0].filled() > 2 &&
            (row.cells.size() == 1 || row.numbers() == 0);
@@ -109,12 +122,14 @@ bool looks_like_title(const SampleRow& row, Sample below) {
 
 bool looks_like_header(const SampleRow& row, Sample below, std::size_t first) {
   if (below.empty()) return false;
-  if (is_one_of(lowercase(row[first]), {"id", "name", "node"}) && row.numbers() == 0 &&
-      is_foreign(row, below))
-    return true;
+  const bool headings =
+      is_one_of(lowercase(row[first]), {"id", "name", "node"}) ||
+      is_one_of(lowercase(row[first + 1]), {"next", "parent", "neighbors", "neighbours"});
+  if (headings && row.numbers() == 0 && is_foreign(row, below)) return true;
   return is_paired_header(row, below) || is_matrix_header(row, below, first) ||
          lacks_corner(row, below) || is_column_numbers(row, below) ||
-         (has_words_over_numbers(row, below) && is_foreign(row, below));
+         (has_words_over_numbers(row, below) &&
+          is_foreign(row, below, {0, contents(below, 1).numeric() ? 0U : 1U}));
 }
 
 // Where the kind can tell its data, any other row without numbers is a title or the header. It is
@@ -160,15 +175,14 @@ bool asks_by_name(const Values& options, const SampleRow& row) {
 
 std::optional<SampleRow> commented_header(const TextTable& table, std::string_view comment,
                                           const Values& options) {
-  if (comment.empty() || has(comment, "\"")) return std::nullopt;
-  const std::vector<SampleRow> rows = take_sample(table.input, table.input.place(comment),
-                                                  {table.dialect.separator, Comments::none}, 1);
-  if (rows.empty() || rows[0].place >= table.data_place() || rows[0].numbers() > 0 ||
-      rows[0].cells.size() != usual_width(table.sample) ||
-      !(named_ends(rows[0]) || paired_ends(rows[0]) || asks_by_name(options, rows[0]))) {
+  if (comment.empty()) return std::nullopt;
+  const SampleRow row = try_row(table.input, table.input.place(comment), table.dialect.separator);
+  if (row.place >= table.data_place() || row.numbers() > 0 ||
+      row.cells.size() != usual_width(table.sample) ||
+      !(named_ends(row) || paired_ends(row) || asks_by_name(options, row))) {
     return std::nullopt;
   }
-  return rows[0];
+  return row;
 }
 
 void take_header(TextTable& table, const TableKind& kind, const Values& options) {
@@ -177,7 +191,7 @@ void take_header(TextTable& table, const TableKind& kind, const Values& options)
   if (!options.is("header", "yes") && !is_header(kind, row, below, table.first)) {
     if (kind.is_data) return;
     if (may_be_column_numbers(row, below))
-      table.refuse("the first row may be data, or the numbers of the columns", kHeaderRemedy);
+      table.ask_header("the first row may be data, or the numbers of the columns");
     table.header = commented_header(table, kind.comment, options);
     if (table.header || !asks_by_name(options, row)) return;
   }
@@ -192,21 +206,22 @@ void take_header(TextTable& table, const TableKind& kind, const Values& options)
 
 }  // namespace
 
-bool labels_match(const SampleRow& header, Sample rows, std::size_t first) {
-  std::vector<std::string_view> labels(
-      header.cells.begin() + std::min(first + 1, header.cells.size()), header.cells.end());
-  std::erase(labels, "");
-  if (labels.size() < 2 || rows.empty() || rows.size() > labels.size()) return false;
+bool labels_agree(const SampleRow& header, Sample rows, std::size_t column) {
+  const ColumnContents labels = contents(rows, column);
+  std::unordered_set<std::string_view> agreed;
+  std::ptrdiff_t values = 0;  // under those headings, less the words
+  for (std::size_t j = column + 1; j < header.cells.size(); ++j) {
+    if (!labels.values.contains(header[j]) || !agreed.insert(header[j]).second) continue;
+    for (const SampleRow& row : rows) values += row[j].empty() ? 0 : matrix_value(row[j]) ? 1 : -4;
+  }
+  if (values <= 0 || header.cells.size() < column + 3) return false;
+  const std::size_t headings = header.cells.size() - column - 1;
+  const bool all = agreed.size() == labels.values.size() && rows.size() <= headings;
   // Labels may repeat, as an atlas's do for the two halves of a brain.
-  const bool in_order = std::ranges::equal(std::span(labels).first(rows.size()), rows, {}, {},
-                                           [&](const SampleRow& row) { return row[first]; });
-  std::ranges::sort(labels);
-  return ((in_order && contents(rows, first).text()) || contents(rows, first).distinct) &&
-         std::ranges::all_of(rows, [&](const SampleRow& row) {
-           const std::string_view cell = row[first + 1];
-           return std::ranges::binary_search(labels, row[first]) &&
-                  (cell.empty() || loose_number(cell) || is_missing(cell));
-         });
+  if (!labels.distinct) return all && labels.text() && agreed.size() > 1;
+  // Small numbers agree by chance, unless all do, or a word in the corner shows the header.
+  return all || (agreed.size() >= 2 && 2 * agreed.size() >= std::min(rows.size(), headings) &&
+                 (labels.text() || !loose_number(header[column])));
 }
 
 Place after_skipped_lines(const Input& input, const Values& options) {
@@ -221,6 +236,7 @@ TextTable open_table(const Input& input, const TableKind& kind, const Values& op
   std::vector<SampleRow>& rows = table.sample;
   rows = take_sample(input, after_skipped_lines(input, options), table.dialect, kSampleRows);
   if (rows.empty()) return table;
+  table.goes_on = rows.size() == kSampleRows;
 
   if (!options.contains("skip_lines") && !options.is("header", "no")) {
     table.titles.assign(rows.begin(), rows.begin() + count_titles(kind, rows));
@@ -241,9 +257,20 @@ bool TextTable::fits(std::span<const std::string_view> cells) const {
          std::ranges::all_of(cells.subspan(width), &std::string_view::empty);
 }
 
-void TextTable::refuse(std::string_view doubt, std::string_view remedy) const {
+void TextTable::refuse(std::string_view cause, std::string_view remedy) const {
+  if (!header && sample.empty()) input.fail("{}; {}", cause, remedy);
   const SampleRow& row = header ? *header : sample[0];
-  input.fail(row.place, "{}. The first row is {}; {}", doubt, in_quotes(row.line), remedy);
+  input.fail(row.place, "{}. The first row is {}; {}", cause, in_quotes(row.line), remedy);
+}
+
+void TextTable::ask(std::string_view doubt, std::vector<Choice> choices) const {
+  const SampleRow& row = header ? *header : sample[0];
+  throw Question{row.place, fmt::format("{}. The first row is {}", doubt, in_quotes(row.line)),
+                 std::move(choices)};
+}
+
+void TextTable::ask_header(std::string_view doubt) const {
+  ask(doubt, {{"a header", {{"header", "yes"}}}, {"no header", {{"header", "no"}}}});
 }
 
 }  // namespace netfray::io

@@ -6,6 +6,7 @@
 #include <array>
 #include <optional>
 
+#include "io/question.hpp"
 #include "io/sample.hpp"
 #include "netfray/parameters.hpp"
 
@@ -28,6 +29,7 @@ struct TextTable {
   std::vector<SampleRow> sample{};    ///< the first rows of data
   std::size_t first = 0;              ///< columns before this one are blank
   std::size_t width = 0;              ///< and so are those from this one on
+  bool goes_on = false;               ///< past the sample
   bool indexed = false;               ///< the header leaves the first column unnamed
 
   Place data_place() const { return sample.empty() ? input.text().size() : sample[0].place; }
@@ -37,12 +39,11 @@ struct TextTable {
   /// Whether a row has the table's width, but for the blanks that a spreadsheet pads it with.
   bool fits(std::span<const std::string_view> cells) const;
 
-  /// Refuses a table that can be read in two ways, and shows its first row.
-  [[noreturn]] void refuse(std::string_view doubt, std::string_view remedy) const;
+  /// These show the table's first row.
+  [[noreturn]] void refuse(std::string_view cause, std::string_view remedy) const;
+  [[noreturn]] void ask(std::string_view doubt, std::vector<Choice> choices) const;
+  [[noreturn]] void ask_header(std::string_view doubt) const;
 };
-
-inline constexpr std::string_view kHeaderRemedy =
-    "give --header yes if it is a header, else --header no";
 
 /// Follows the options separator, comments, header and skip_lines, where they are given.
 TextTable open_table(const Input& input, const TableKind& kind, const Values& options = {});
@@ -59,7 +60,7 @@ std::optional<Ends> named_ends(const SampleRow& header);
 /// The same for names that could also be those of nodes: u and v, node1 and node2.
 std::optional<Ends> paired_ends(const SampleRow& header);
 
-/// Whether the header's cells, after the first, are the first cells of the rows.
-bool labels_match(const SampleRow& header, Sample rows, std::size_t first);
+/// Whether a column's cells label the rows, and at least half of them head later columns too.
+bool labels_agree(const SampleRow& header, Sample rows, std::size_t column);
 
 }  // namespace netfray::io

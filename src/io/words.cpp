@@ -57,7 +57,15 @@ std::optional<double> loose_number(std::string_view cell) {
 
 bool is_missing(std::string_view cell) {
   return cell.size() <= 8 && is_one_of(lowercase(cell), {"na", "nan", "-nan", "n/a", "#n/a", "null",
-                                                         "none", "inf", "-inf", "\\n", "-"});
+                                                         "none", "inf", "-inf", "\\n", "-", "<na>",
+                                                         "?", "infinity", "+inf", "(null)"});
+}
+
+std::optional<double> matrix_value(std::string_view cell) {
+  if (const std::optional<double> value = loose_number(cell)) return value;
+  if (is_one_of(cell, {"TRUE", "True", "true"})) return 1;
+  if (cell.empty() || is_missing(cell) || is_one_of(cell, {"FALSE", "False", "false"})) return 0;
+  return std::nullopt;
 }
 
 bool is_sheet_error(std::string_view text) {

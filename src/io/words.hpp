@@ -68,6 +68,14 @@ std::optional<double> loose_number(std::string_view cell);
 /// NA, NaN, Inf and the like.
 bool is_missing(std::string_view cell);
 
+/// A matrix's cell: a number, TRUE or FALSE; or 0 if it is blank or missing.
+std::optional<double> matrix_value(std::string_view cell);
+
+/// Whether a column's lowercase heading says that its numbers are times.
+inline bool is_time(std::string_view heading) {
+  return is_one_of(heading, {"time", "timestamp", "year"});
+}
+
 /// Whether the text begins with what a spreadsheet shows for a failed formula, such as #REF!.
 bool is_sheet_error(std::string_view text);
 

@@ -46,6 +46,18 @@ graph [ edge [ source 7 target -3 km 15E-1 graphics [ width 2 Line [ point [ x 0
   gives("4", {{"graph [ node [ id 4 label \"a\" ] ]", "keep_ids"}});
 }
 
+TEST_CASE("GML's groups, entities and signs") {
+  constexpr std::string_view kBoxed = R"(graph [ node [ id 0 label "a" isGroup 1 ]
+    node [ id 1 label "a" gid 0 isGroup 0 ] node [ id 2 label "b" ] edge [ source 1 target 2 ] ])";
+  gives("a-b", {{kBoxed}});
+  reports({kBoxed}, {"1 group of the drawing skipped"});
+  gives("1-2", {{"graph [ node [ id 1 isGroup 1 ] node [ id 2 ] edge [ source 1 target 2 ] ]"}});
+  gives("&eacute; &x; R&D-Café ÿ€α–Š",
+        {{R"(graph [ node [ id 1 label "Caf&eacute; &yuml;&euro;&alpha;&ndash;&Scaron;" ]
+    node [ id 2 label "&amp;eacute; &x; R&D" ] edge [ source 1 target 2 ] ])"}});
+  gives("0-3", {{"graph [ node [ id 3 ] node [ id +0 ] edge [ source 00 target +3 ] ]"}});
+}
+
 TEST_CASE("broken GML is refused with its line") {
   refuses({"graph [\nnode [ id 1 ]\nnode [ id 2"}, {"line 3", "cut short"});
   refuses({"graph [\nnode [ id 1 ]\n"}, {"line 1", "cut short"});

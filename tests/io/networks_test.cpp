@@ -178,8 +178,45 @@ TEST_CASE("an order of links") {
        {"\"a, b\" 2\n1 2\n", "a, b\t2\n2\t1\n", "drop,source,target\n9,2,\"a, b\"\n8,1,2\n"})
     CHECK(order(bytes, true) == std::vector<Count>{1, 0});
   CHECK(contains(refusal([] { order("1 2\n1 =d\n", true); }), "line 2: the network has no link"));
-  CHECK(contains(refusal([] { order("1 2\n2 1\n", true); }), "line 2: \"2 1\" is already"));
+  CHECK(contains(refusal([] { order("1 2\n1 2\n", true); }), "line 2: \"1 2\" is already"));
   CHECK(contains(refusal([] { order("1 2\n2\n", true); }), "two names"));
+}
+
+TEST_CASE("an order may list an undirected link from both ends") {
+  CHECK(order("2 1\n#c =d\n1 2\n=d #c\n", true) == order("1 2\n#c =d\n", true));
+  CHECK(contains(refusal([] { order("1 2\n2 1\n2 1\n", true); }), "already on line 2"));
+}
+
+TEST_CASE("an order's unknown entries are reported at once") {
+  const std::string few = refusal([] { order("1\nx\n2\ny\nx\n", false); });
+  CHECK(contains(few, "line 2: the network has no node \"x\", no node \"y\" (line 4): 2 unknown"));
+  const std::string links = refusal([] { order("1 2\nx y\n1 =d\n", true); });
+  for (const std::string_view part : {"\"x\"", "\"y\"", "no link between", "3 unknown"})
+    CHECK(contains(links, part));
+  std::string bytes;
+  for (int i = 0; i < 5000; ++i) bytes += "n" + std::to_string(i) + "\n";
+  const std::string many = refusal([&] { order(bytes, false); });
+  CHECK(contains(many, "5000 unknown"));
+  CHECK(many.size() < 1000);
+}
+
+TEST_CASE("an order that is only a header is refused") {
+  for (const std::string_view bytes : {"node\n", "node,efficiency_drop\n", "name\n# none\n"})
+    CHECK(contains(refusal([&] { order(bytes, false); }), "empty"));
+  CHECK(contains(refusal([] { order("source,target\n", true); }), "empty"));
+}
+
+TEST_CASE("an order has its network's encoding, or is UTF-8 as netfray's own tables are") {
+  using namespace std::string_view_literals;
+  const Scratch scratch;
+  const Input files[] = {{"a Zo\xEB\n", "encoding=WINDOWS-1252"},
+                         {"\xFF\xFEz\0 \0Z\0o\0\xEB\0\n\0"sv, "encoding=UTF-16"}};
+  const std::string_view orders[] = {"Zo\xEB\n", "\xFF\xFEZ\0o\0\xEB\0\n\0"sv};
+  for (int i = 0; i < 2; ++i) {
+    const Network network = read(files[i]);
+    for (const std::string_view bytes : {orders[i], "node,degree\nZoë,1\n"sv})
+      CHECK(read_order(scratch.write("o.csv", bytes), network, false) == std::vector<Count>{0});
+  }
 }
 
 TEST_SUITE("shared") {

@@ -154,7 +154,7 @@ TEST_CASE("matrices with and without labels") {
 TEST_CASE("a broken matrix is refused") {
   refuses({"0 1 1 1\n1 0 1 0\n1 1 0\n1 0 0 0\n"}, {"line 3", "3 cells"});
   refuses({"0 1 1 1\n1 0 1 0\n1 1 0 0\n"}, {"line 3", "cut short", "--bipartite"});
-  refuses({"0 1 1 1\n1 0 NaN 0\n1 NaN 0 0\n1 0 0 0\n"}, {"line 2", "column 3", "\"NaN\""});
+  refuses({"0 1 1 1\n1 0 far 0\n1 1 0 0\n1 0 0 0\n"}, {"line 2", "column 3", "\"far\""});
   refuses({",a,b,a\na,0,1,0\nb,1,0,1\na,0,1,0\n"}, {"line 4", "--keep-ids"});
   gives("1-2 2-3", {{",a,b,a\na,0,1,0\nb,1,0,1\na,0,1,0\n", "keep_ids"}});
   refuses({"0 2 0 0\n3 0 0 0\n0 0 0 1\n0 0 1 0\n", "weights=length no_directed"},
@@ -204,7 +204,6 @@ TEST_CASE("what only looks like an edge list is refused") {
   refuses({"name,town\nAnn,Oslo\nBob,Oslo\nCy,Rome\n"}, {"table of nodes"});
   gives("1-2 1-3 2-4", {{"id,parent\n2,1\n3,1\n4,2\n"}});
   refuses({"(0, 1)\n(1, 2)\n"}, {"line 1", "brackets"});
-  refuses({"(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n"}, {"line 1", "brackets", "tabs"});
   refuses({"1 2\n2 3\n3 4 5 6\n4 5\n"}, {"line 3", "4 cells"});
   refuses({"#make.py\n# GMT Mon Jan  1 00:00:00 2024\n# \n0 1\n1 {}\n"}, {"adjacency list"});
   refuses({"{\"nodes\": [1, 2], \"links\": []}\n"}, {"JSON"});
@@ -215,7 +214,7 @@ TEST_CASE("what only looks like an edge list is refused") {
 }
 
 TEST_CASE("a missing end is no node") {
-  refuses({"from,to\n1,2\n3,NA\n2,4\n"}, {"line 3", "\"NA\"", "--keep-ids"});
+  gives("1-2 2-4 3", {{"from,to\n1,2\n3,NA\n2,4\n"}});
   refuses({"1\t2\n#REF!\t3\n2\t4\n"}, {"line 2", "\"#REF!\""});
   refuses({"from,to\nAnn,Bob\nCy,#N/A\n"}, {"line 3", "\"#N/A\""});
   refuses({"from,to,weight\na,b,1\nTotal,,1\n"}, {"line 3", "lacks an end"});
