@@ -17,6 +17,8 @@ from ._names import names_of
 FileName = str | os.PathLike[str]
 NodesByName = dict[str, Hashable]
 
+_UNKNOWN_SHOWN = 20
+
 
 def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None}
@@ -152,15 +154,18 @@ def _order_csv(analysis: Mapping[str, Any], graphs: list[NodesByName]) -> str:
         if not set(titles) <= set(order):
             raise InputError(f"a table that gives an order needs the columns {titles}")
         order = zip(order.source, order.target, strict=True) if links else order.node
+    unknown: dict[Hashable, None] = {}
     for item in order:
         if links and not (isinstance(item, tuple | list | np.ndarray) and len(item) == 2):
             raise InputError(f"the order holds {item!r}, but a link is a pair of nodes")
         ends = tuple(item) if links else (item,)
-        for node in ends:
-            if graphs and node not in names:
-                raise InputError(f"the order holds {node!r}, but the network has no such node")
+        unknown |= {node: None for node in ends if graphs and node not in names}
         if ends in seen:
             raise InputError(f"the order holds {item!r} twice; list each once")
         seen.add(ends)
         lines.append(",".join(_engine.csv_field(names.get(node, str(node))) for node in ends))
+    if unknown:
+        shown = ", ".join(f"{node!r:.80}" for node in list(unknown)[:_UNKNOWN_SHOWN])
+        count = f" ({len(unknown)} unknown in all)" if len(unknown) > 1 else ""
+        raise InputError(f"the order holds {shown}, but the network has no such node{count}")
     return "\n".join(lines) + "\n"

@@ -1,7 +1,6 @@
 """Turns each kind of graph in memory into nodes, edges and weights."""
 
 import logging
-import re
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,14 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from . import _frames
 from ._engine import InputError, Listing
 
 ENGINE_KEYS = ("directed", "weights", "duplicates", "negative")  # the engine's own business
 
-_END_COLUMNS = [("source", "target"), ("from", "to"), ("src", "dst"), ("u", "v")]
 _TWO_WAY = ["undirected", "mutual"]
-_INDEX_TITLE = re.compile(r"unnamed: \d+|index|", re.IGNORECASE)
-_WEIGHT_TITLE = re.compile(r"w|weights?|length|strength|distance|value", re.IGNORECASE)
 _KINDS = (
     "a NetworkX or igraph graph, a matrix, an array, list or table of edges, a path, or a model "
     'such as {"model": "ba", "nodes": 1000}'
@@ -47,8 +44,13 @@ def edges_of(graph: Any, options: Mapping[str, Any]) -> Edges:
     if form not in (None, "matrix", "edge_list"):
         raise InputError(f'format is {form!r}, but in memory must be "matrix" or "edge_list"')
     table = _as_table(graph)
-    if form == "matrix" or (form is None and "columns" not in options and _is_matrix(graph, table)):
-        return _from_dense(table, options, labelled=table is graph)
+    labelled = table is graph
+    if form != "edge_list" and "columns" not in options:
+        matrix = _frames.labelled_matrix(table) if labelled else None
+        if matrix is not None:
+            return _from_dense(matrix, options, labelled)
+        if (form == "matrix" and table.shape[1] != 3) or _is_matrix(graph, table, form):
+            return _from_dense(table, options, labelled)
     return _from_table(table, options)
 
 
@@ -106,15 +108,17 @@ def _as_table(graph: Any) -> pd.DataFrame:
     return table
 
 
-def _is_matrix(graph: Any, table: pd.DataFrame) -> bool:
+def _is_matrix(graph: Any, table: pd.DataFrame, form: str | None) -> bool:
     rows, columns = table.shape
     if rows != columns:
         return False
+    if form == "matrix":
+        return all(map(pd.api.types.is_numeric_dtype, table.infer_objects().dtypes))
     titled = table is graph and not isinstance(table.columns, pd.RangeIndex)
     if titled and set(map(str, table.index)) == set(map(str, table.columns)):
         return True
     if rows not in (2, 3):
-        if _named_ends(table):
+        if _frames.named_ends(table):
             return False
         if not titled or not isinstance(table.index, pd.RangeIndex):
             return True
@@ -188,52 +192,21 @@ def _from_entries(
 ) -> Edges:
     """The entries are those that are not zero."""
     _allow(options, "a matrix", "format")
-    for i in np.flatnonzero(np.isnan(values) & (rows != columns))[:1]:
-        raise InputError(f"the matrix has NaN at [{rows[i]}, {columns[i]}]; put 0 for no edge")
+    if options.get("weights") == "strength":
+        for i in np.flatnonzero((values == np.inf) & (rows != columns))[:1]:
+            raise InputError(
+                f"the matrix has inf at [{rows[i]}, {columns[i]}], which is no edge as a length, "
+                'but has no meaning as a strength; put 0 for no edge, or give weights="length"'
+            )
+    known = np.isfinite(values)
+    if missing := np.count_nonzero(~known & (rows != columns)):
+        if not (known & (rows != columns)).any():
+            raise InputError("no edge is left: the matrix's values are all 0, NaN or infinite")
+        _frames.tell("missing or infinite values read as no edge: %d", missing)
+    rows, columns, values = rows[known], columns[known], values[known]
 
     plain = not {"weights", "negative"} & set(options) and (values == 1).all()
     return Edges(nodes, np.column_stack([rows, columns]), None if plain else values, listing)
-
-
-def _named_ends(table: pd.DataFrame) -> list[Hashable] | None:
-    titles = {str(title).lower(): title for title in table.columns}
-    for ends in _END_COLUMNS:
-        if all(end in titles for end in ends):
-            return [titles[end] for end in ends]
-    return None
-
-
-def _title(table: pd.DataFrame, wanted: Any) -> Any:
-    if wanted in table.columns:
-        return wanted
-    if isinstance(wanted, int) and 1 <= wanted <= table.shape[1]:
-        return table.columns[wanted - 1]
-    raise InputError(f"there is no column {wanted!r}; the table has {table.columns.tolist()}")
-
-
-def _end_titles(table: pd.DataFrame, options: Mapping[str, Any]) -> list[Hashable]:
-    if "columns" in options:
-        wanted = options["columns"]
-        wanted = wanted.split(",") if isinstance(wanted, str) else list(wanted)
-        if len(wanted) != 2:
-            raise InputError(f"columns is {wanted}, but must name the two with an edge's ends")
-        return [_title(table, title) for title in wanted]
-    if named := _named_ends(table):
-        return named
-    titles = [title for title in _data_titles(table) if not _WEIGHT_TITLE.fullmatch(str(title))]
-    numeric = [pd.api.types.is_numeric_dtype(table[title]) for title in titles]
-    untitled = not any(isinstance(title, str) for title in titles)
-    if len(titles) == 2 or (len(titles) == 3 and (untitled or numeric == [False, False, True])):
-        return titles[:2]
-    raise InputError(
-        f"{table.shape[0]} rows of {table.shape[1]} columns are neither a square matrix nor "
-        "plain edges; give each edge a row, and name its two ends with columns=(a, b)"
-    )
-
-
-def _data_titles(table: pd.DataFrame) -> list[Hashable]:
-    """Without the index that a trip through a CSV file leaves behind."""
-    return [title for title in table.columns if not _INDEX_TITLE.fullmatch(str(title))]
 
 
 def edges_hash(ends: pd.DataFrame) -> int:
@@ -257,30 +230,25 @@ def _from_table(table: pd.DataFrame, options: Mapping[str, Any]) -> Edges:
     _allow(options, "a table of edges", "format", "columns", "weight_column")
     if table.columns.has_duplicates:
         raise InputError("two of the table's columns have the same title; rename one")
-    titles = _end_titles(table, options)
+    titles = _frames.end_titles(table, options)
     u, v = (table[title] for title in titles)
     if u.dtype != v.dtype:  # a common type could round a large integer
         u, v = u.astype(object), v.astype(object)
     places, distinct = pd.factorize(pd.concat([u, v]))
     ends = places.reshape(2, -1).T
-    for row in np.flatnonzero((ends < 0).any(axis=1))[:1]:
-        raise InputError(f"the edge in row {table.index[row]} lacks an end; drop or fill that row")
+    weight_title = _frames.weight_title(table, titles, options)
+    kept = _frames.edge_rows(table, ends, weight_title, options)
 
     # One column of weights makes a whole array real, and with it the nodes.
     nodes = [int(n) if isinstance(n, float) and n.is_integer() else n for n in distinct.tolist()]
     nodes = list(dict.fromkeys([*nodes, *_isolated_nodes(table, titles)]))
 
-    others = [title for title in _data_titles(table) if title not in titles]
-    types = _types(table, others)
-    others = [title for title in others if types is None or title != types.name]
-    if "weight_column" in options:
-        others = [_title(table, options["weight_column"])]
-    elif len(others) != 1:
-        others = [title for title in others if str(title).lower() == "weight"]
-    if not others:
+    table, ends = (table, ends) if kept.all() else (table[kept], ends[kept])
+    types = _types(table, [title for title in table.columns if title not in titles])
+    if weight_title is None:
         return _by_type(Edges(nodes, ends), types, options)
     # G.edges(data=True) has a dict in this place.
-    weights = table[others[0]].to_numpy()
+    weights = table[weight_title].to_numpy()
     if len(weights) > 0 and isinstance(weights[0], dict):
         weights = [attributes.get("weight") for attributes in weights]
     return _by_type(Edges(nodes, ends, weights), types, options)

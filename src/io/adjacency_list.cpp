@@ -44,6 +44,8 @@ struct Lists {
       Cells names = names_in(row.cells, marks);
       std::erase_if(names, is_missing);
       if (names.empty()) continue;
+      // A gap within a row is a matrix's.
+      plausible &= std::ranges::is_partitioned(row.cells, [](auto& cell) { return !cell.empty(); });
       heads_cut |= !marks.empty() && std::ranges::count(row.cells, names[0]) == 0;
       numbered &= loose_number(names[0]).has_value();
       heads.insert(names[0]);
@@ -66,8 +68,9 @@ struct Lists {
     plausible &= !heads_cut || numbered || mutual || marks[0] == ':';
     known = plausible && later > 0 ? known / later : 0;
     // Of a large network, the sample has few of the neighbours' own rows.
-    if (plausible && numbered && lengths.size() >= 4 && 2 * lengths.size() <= rows.size())
-      known = std::max(known, 0.6);
+    const bool varied = marks.empty() ? lengths.size() >= 4 && 2 * lengths.size() <= rows.size()
+                                      : lengths.size() >= 2 && *lengths.rbegin() > 3;
+    if (plausible && numbered && varied) known = std::max(known, 0.6);
   }
 };
 
@@ -88,7 +91,14 @@ Lists best_lists(Sample sample) {
 
 // Nothing if it is no adjacency list at all.
 std::optional<std::string> lists_doubt(const TextTable& table, const Lists& lists) {
-  if (lists.known <= 0.5) return std::nullopt;
+  if (lists.known <= 0.5) {
+    // The reader of edges would pass over these further cells in silence.
+    const bool ragged = lists.plausible && !table.header && lists.lengths.size() > 1;
+    if (ragged && (lists.known > 0 || *lists.lengths.rbegin() > 3) &&
+        (!lists.numbered || *lists.lengths.rbegin() <= table.width))
+      return "few of the neighbours have a row";
+    return std::nullopt;
+  }
   if (!lists.marks.empty())
     return table.width > table.first + 2 && table.header ? std::nullopt : std::optional("");
   if (table.header && (named_ends(*table.header) || paired_ends(*table.header)))
@@ -101,6 +111,9 @@ std::optional<std::string> lists_doubt(const TextTable& table, const Lists& list
     return row.size() > 1 && lists.heads.contains(row[1]);
   };
   if (std::ranges::all_of(lists.rows, counts_rest)) return "its second column may count the others";
+  if (lists.lengths.size() == lists.rows.size() && lists.rows.size() > 3 && lists.numbered &&
+      std::ranges::is_sorted(lists.rows, {}, &Cells::size))
+    return "it may be half a matrix";
   const bool third_only = *lists.lengths.rbegin() == 3 && *lists.lengths.begin() > 1;
   if (lists.lengths.size() == 1) {
     if (lists.numbered && third_only && !lists.mutual) return std::nullopt;
@@ -115,6 +128,10 @@ std::optional<std::string> lists_doubt(const TextTable& table, const Lists& list
 }  // namespace
 
 std::optional<Reading> as_adjacency_list(const NetworkTable& table) {
+  const auto fills = [&](const SampleRow& row) { return row.cells.size() == table.width; };
+  if (!table.told && table.header && labels_agree(*table.header, table.sample, table.first) &&
+      std::ranges::all_of(table.sample, fills))
+    return std::nullopt;
   const TextTable text = as_lists(table);
   const Lists lists = best_lists(text.sample);
   const std::optional<std::string> doubt = table.told ? "" : lists_doubt(text, lists);

@@ -121,12 +121,17 @@ char second_separator(const Input& input, Place start, Dialect dialect) {
   const std::vector<SampleRow> whole = try_sample(input, start, dialect, kSampleRows);
   const Sample rows = Sample(whole).subspan(whole.size() > 3 ? whole.size() / 4 : 0);
   if (rows.empty() || dialect.tuples || overlap(rows, 0, 1).shared > 0) return 0;
+  // A matrix's labels have spaces too, and no column of ends beside them.
+  if (usual_width(rows) > 2 && contents(rows, 2).words == 0 &&
+      (usual_width(rows) > 3 || whole.size() < 4))
+    return 0;
   for (const auto [name, letter] : kSeparators) {
     // After a name, any mark but a space is that of a list or a decimal.
     const auto parts_once = [&](const SampleRow& row) {
       const auto marks = std::ranges::count(row[0], letter);
       const std::string_view next = row[1];
-      if (has(row.line, "\"") || marks + std::ranges::count(next, letter) != 1) return false;
+      if (has(row.line, "\"") || has(row[0], ", ") || marks + std::ranges::count(next, letter) != 1)
+        return false;
       return marks == 1 ? loose_number(next).has_value() || letter != ' '
                         : letter == ' ' && loose_number(next.substr(next.find(' ') + 1));
     };
@@ -150,7 +155,8 @@ Dialect find_dialect(const Input& input, const TableKind& kind, const Values& op
   dialect.tuples =
       !words.empty() &&
       std::ranges::all_of(Sample(words).subspan(words.size() / 2), [&](const SampleRow& row) {
-        return row[0].starts_with('(') && has(row.line, ")") && !kind.is_name(row[0]);
+        return row[0].find_first_of("([") == 0 &&
+               row.line.find_first_of(")]") != std::string_view::npos && !kind.is_name(row[0]);
       });
   const auto* given = std::ranges::find_if(
       kSeparators, [&](Separator separator) { return options.is("separator", separator.name); });

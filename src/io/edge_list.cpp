@@ -14,7 +14,7 @@ constexpr std::size_t kBatchRows = 64;
 
 class EdgeListReader : Reader {
  public:
-  EdgeListReader(Builder& builder, const NetworkTable& table, bool melted)
+  EdgeListReader(Builder& builder, const NetworkTable& table, std::optional<std::size_t> melted)
       : Reader(builder), table_(table), melted_(melted) {}
 
   void read() {
@@ -121,9 +121,8 @@ class EdgeListReader : Reader {
       input_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
                   in_quotes(rows_.line()));
     }
-    const std::string_view value =
-        melted_ && cells.size() >= table_.width ? cells[table_.width - 1] : "";
-    if (!has_from || !has_to || (melted_ && matrix_value(value) == 0)) {
+    if (!has_from || !has_to ||
+        (melted_ && (*melted_ >= cells.size() || matrix_value(cells[*melted_]) == 0))) {
       if (has_from) builder_.node(name_of(cells[u], 0), place);
       if (has_to) builder_.node(name_of(cells[v], 1), place);
       ++no_edges_[(has_from ? 1 : 0) + (has_to ? 1 : 0)];
@@ -205,7 +204,7 @@ class EdgeListReader : Reader {
   }
 
   const NetworkTable& table_;
-  bool melted_;
+  std::optional<std::size_t> melted_;
   EdgeColumns columns_ = table_.sample.empty() ? EdgeColumns{} : find_columns(builder_, table_);
   DataRows rows_{builder_, table_, std::max(columns_.ends[0], columns_.ends[1])};
   NameCells name_cells_{builder_, table_, columns_.ends};
@@ -236,13 +235,14 @@ class EdgeListReader : Reader {
 
 }  // namespace
 
-void read_edge_list(Builder& builder, const NetworkTable& table, bool melted) {
+void read_edge_list(Builder& builder, const NetworkTable& table,
+                    std::optional<std::size_t> melted) {
   EdgeListReader(builder, table, melted).read();
 }
 
 Reading as_edge_list(const NetworkTable& table, bool has_rivals) {
   Reading reading{"an edge list", "",
-                  [&table](Builder& builder) { read_edge_list(builder, table, false); }};
+                  [&table](Builder& builder) { read_edge_list(builder, table); }};
   const std::size_t used = table.options.contains("weights") ? 3 : 2;
   const std::size_t last = table.width - 1;
   for (const SampleRow& row : has_rivals ? Sample(table.sample) : Sample()) {

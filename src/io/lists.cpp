@@ -23,13 +23,15 @@ TextTable as_lists(const NetworkTable& table) {
                [&](const SampleRow& row) { return std::ranges::any_of(row.cells, is_named); });
   };
   if (table.header && (table.options.is("header", "yes") || is_apart(*table.header))) return lists;
-  if (table.header) lists.sample.insert(lists.sample.begin(), *table.header);
+  Place start = table.header ? table.header->place : table.data_place();
   lists.header.reset();
   while (!lists.titles.empty() &&
          !(is_apart(lists.titles.back()) && (numbered || has(lists.titles.back()[0], " ")))) {
-    lists.sample.insert(lists.sample.begin(), lists.titles.back());
+    start = lists.titles.back().place;
     lists.titles.pop_back();
   }
+  if (start != table.data_place())
+    lists.sample = take_sample(table.input, start, table.dialect, kSampleRows);
   return lists;
 }
 

@@ -36,7 +36,7 @@ bool are_alike(std::string_view row, std::string_view column) {
 
 bool is_total(std::string_view label) {
   const std::string word = lowercase(label);
-  return word.starts_with("total") || word.ends_with("total") || word.ends_with("totals") ||
+  return word.starts_with("total ") || word.ends_with("total") || word.ends_with("totals") ||
          is_one_of(word, {"sum", "sums", "rowsum", "colsum", "rowsums", "colsums", "all", "summe",
                           "gesamt"});
 }
@@ -54,7 +54,7 @@ class MatrixReader : Reader {
     }
     for (DataRows rows(builder_, table_, table_.width - 1); rows.next();) read_row(rows);
     if (const Count remarks = table_.width - table_.first - columns_ - (layout_.labels ? 1 : 0))
-      builder_.note(counted(remarks, "column") + " of text skipped");
+      builder_.note(counted(remarks, "column") + " of remarks skipped");
     if (missing_ > 0)
       builder_.note(counted(missing_, "missing or infinite value") + " read as no edge");
     drop_totals();
@@ -112,59 +112,71 @@ class MatrixReader : Reader {
     }
   }
 
-  // Whether each line's entry at `margin` is the sum of its others, or their number.
-  bool adds_up(Node MatrixEntry::* line, Node MatrixEntry::* along, Node margin) const {
-    std::unordered_map<Node, std::array<double, 3>> lines;
+  // The rows or the columns, as far as a line of totals among them goes.
+  struct Axis {
+    Node MatrixEntry::* index;
+    List& labels;
+    Node size;
+    Node margin = !labels.empty() && is_total(labels[0]) ? 0 : size - 1;
+  };
+
+  // Whether each entry of the margin is the sum of the others in its line, or their number.
+  bool adds_up(const Axis& axis, const Axis& across) const {
+    std::vector<std::array<double, 3>> lines(across.size);
     for (const MatrixEntry& entry : entries_) {
-      auto& [total, sum, count] = lines[entry.*line];
-      (entry.*along == margin ? total : sum) += entry.value;
-      count += entry.*along == margin ? 0 : 1;
+      auto& [total, sum, count] = lines[entry.*across.index];
+      (entry.*axis.index == axis.margin ? total : sum) += entry.value;
+      count += entry.*axis.index == axis.margin ? 0 : 1;
     }
-    return std::ranges::all_of(lines, [&](const auto& one) {
-      const auto [total, sum, count] = one.second;
-      const bool is_margin =
-          total == 0 && one.first + 1 == (line == &MatrixEntry::row ? places_.size() : columns_);
-      return is_margin || total == count || std::abs(total - sum) <= 0.02 * std::abs(sum);
+    if (lines[across.margin][0] == 0) lines[across.margin] = {};  // the corner may be blank
+    return std::ranges::all_of(lines, [](const auto& line) {
+      const auto [total, sum, count] = line;
+      return total == count || std::abs(total - sum) <= 0.02 * std::abs(sum);
     });
   }
 
-  // A last row or column is one of totals if it adds up, and its label says so or both do.
+  // Its label says so, or is the only one that the other axis lacks.
+  static bool is_called_total(const Axis& axis, const Axis& across) {
+    if (axis.labels.empty()) return false;
+    const auto [mine, theirs] = std::ranges::mismatch(axis.labels, across.labels);
+    return is_total(axis.labels[axis.margin]) ||
+           (mine + 1 == axis.labels.end() && across.labels.end() - theirs <= 1 &&
+            !loose_number(*mine));
+  }
+
+  void drop_margin(const Axis& axis, std::string_view line) {
+    std::erase_if(entries_, [&](auto& entry) { return entry.*axis.index == axis.margin; });
+    for (MatrixEntry& entry : entries_) entry.*axis.index -= axis.margin == 0 ? 1 : 0;
+    if (!axis.labels.empty()) axis.labels.erase(axis.labels.begin() + axis.margin);
+    builder_.note(fmt::format("1 {} of totals skipped", line));
+  }
+
+  // Totals add up, and are called so or have a grand total in the corner.
   void drop_totals() {
     if (places_.size() < 3 || columns_ < 3 || entries_.empty()) return;
-    const Node row = places_.size() - 1;
-    const Node column = columns_ - 1;
-    const bool row_named = !row_labels_.empty() && is_total(row_labels_.back());
-    const bool column_named = !column_labels_.empty() && is_total(column_labels_.back());
+    const Axis rows{&MatrixEntry::row, row_labels_, static_cast<Node>(places_.size())};
+    const Axis columns{&MatrixEntry::column, column_labels_, static_cast<Node>(columns_)};
     const auto [i, j, corner] = entries_.back();
-    const bool has_corner = i == row && j == column && corner > 1;
-    const bool row_sums =
-        (row_named || has_corner) && adds_up(&MatrixEntry::column, &MatrixEntry::row, row);
-    const bool column_sums =
-        (column_named || has_corner) && adds_up(&MatrixEntry::row, &MatrixEntry::column, column);
-    const bool drop_row = row_sums && (row_named || column_sums);
-    const bool drop_column = column_sums && (column_named || row_sums);
-    if ((row_named && !drop_row && lowercase(row_labels_.back()).ends_with("total")) ||
-        (column_named && !drop_column && lowercase(column_labels_.back()).ends_with("total"))) {
-      if (!options_.is("format", "matrix")) {
-        table_.ask(
-            "the last row or column is called a total, but does not add up; if it is no node, "
-            "remove it",
-            {{"a node of that name", {{"format", "matrix"}}}});
+    const bool both = i == rows.margin && j == columns.margin && corner > 1 &&
+                      adds_up(rows, columns) && adds_up(columns, rows);
+    const auto has_totals = [&](const Axis& axis, const Axis& across) {
+      if (both || (is_called_total(axis, across) && adds_up(axis, across))) return true;
+      if (!axis.labels.empty() && is_total(axis.labels[axis.margin]) &&
+          !options_.is("format", "matrix")) {
+        table_.ask(in_quotes(axis.labels[axis.margin]) +
+                       " does not add up as a total; if it is no node, remove it",
+                   {{"a node of that name", {{"format", "matrix"}}}});
       }
+      return false;
+    };
+    const bool drop_column = has_totals(columns, rows);
+    if (has_totals(rows, columns)) {
+      drop_margin(rows, "row");
+      places_.erase(places_.begin() + rows.margin);
     }
-    std::erase_if(entries_, [&](const MatrixEntry& entry) {
-      return (drop_row && entry.row == row) || (drop_column && entry.column == column);
-    });
-    if (drop_row) {
-      places_.pop_back();
-      if (!row_labels_.empty()) row_labels_.pop_back();
-      builder_.note("1 row of totals skipped");
-    }
-    if (drop_column) {
-      --columns_;
-      if (!column_labels_.empty()) column_labels_.pop_back();
-      builder_.note("1 column of totals skipped");
-    }
+    if (!drop_column) return;
+    drop_margin(columns, "column");
+    --columns_;
   }
 
   template <class PlaceOf>

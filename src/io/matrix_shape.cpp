@@ -17,6 +17,7 @@ struct Grid {
   bool binary = true;
   bool symmetric = true;
   bool hollow = true;
+  bool linked = false;
   bool strange_ends = false;  // as edges, its rows would join fractions, or often 0 with 0
   std::size_t strays = 0;     // cells that are no values
 
@@ -29,6 +30,7 @@ struct Grid {
         strays += value ? 0 : 1;
         if (!value) continue;
         binary &= value == 0 || value == 1;
+        linked |= i != j && value != 0;
         hollow &= i != j || value == 0;
         symmetric &= j >= i || i >= columns.size() || value == at(j, i);
         strange_ends |= j < 2 && *value != std::floor(*value);
@@ -39,7 +41,27 @@ struct Grid {
   }
 };
 
-// Columns that are mostly words hold the labels, or remarks.
+Count count_rows(const TextTable& table, Count most) {
+  RowReader rows = table.rows_from(table.data_place());
+  Count count = 0;
+  while (count < most && rows.next()) ++count;
+  return count;
+}
+
+// Numbers such as sizes or positions may stand between the labels and a symmetric matrix.
+void drop_leading_remarks(const TextTable& table, MatrixColumns& columns) {
+  if (!table.header || !columns.labels) return;
+  const auto start = std::ranges::find(columns.values, table.sample[0][*columns.labels],
+                                       [&](std::size_t column) { return table.heading(column); });
+  const std::span rest(start, columns.values.end());
+  if (start == columns.values.begin() || rest.size() < 3 ||
+      count_rows(table, rest.size() + 1) != rest.size())
+    return;
+  const Grid grid(table.sample, rest);
+  if (grid.symmetric && grid.linked) columns.values.erase(columns.values.begin(), start);
+}
+
+// Columns of words hold the labels, or remarks.
 MatrixColumns find_matrix_columns(const TextTable& table) {
   const Sample rows = table.sample;
   MatrixColumns columns;
@@ -54,29 +76,22 @@ MatrixColumns find_matrix_columns(const TextTable& table) {
                (column < table.first + kWidestEdgeList && table.header &&
                 labels_agree(*table.header, rows, column))) {
       columns.labels = column;
+      columns.values.clear();
     }
   }
   if (columns.values.size() < 2 || columns.values[0] != table.first) return columns;
 
-  // Numbers are labels under a header that has them too, or if they count a symmetric matrix's
+  // Numbers are labels under a header that has them too, or if they head a symmetric matrix's
   // rows.
   const std::span rest = std::span(columns.values).subspan(1);
   const bool labels = table.indexed ||
                       (table.header && labels_agree(*table.header, rows, table.first)) ||
                       (rest.size() > 3 && rest.size() == rows.size() &&
-                       contents(rows, table.first).serial && Grid(rows, rest).symmetric);
+                       contents(rows, table.first).distinct && Grid(rows, rest).symmetric);
   if (!labels) return columns;
-  if (!columns.labels || !table.header || !labels_agree(*table.header, rows, *columns.labels))
-    columns.labels = table.first;
+  columns.labels = table.first;
   columns.values.erase(columns.values.begin());
   return columns;
-}
-
-Count count_rows(const TextTable& table, Count most) {
-  RowReader rows = table.rows_from(table.data_place());
-  Count count = 0;
-  while (count < most && rows.next()) ++count;
-  return count;
 }
 
 // Nothing if it is no matrix at all.
@@ -118,7 +133,8 @@ std::optional<std::string> matrix_doubt(const NetworkTable& table, const MatrixC
 }  // namespace
 
 std::optional<Reading> as_matrix(const NetworkTable& table) {
-  const MatrixColumns columns = find_matrix_columns(table);
+  MatrixColumns columns = find_matrix_columns(table);
+  drop_leading_remarks(table, columns);
   const std::optional<std::string> doubt = table.told ? "" : matrix_doubt(table, columns);
   if (!doubt) return std::nullopt;
   return Reading{"a matrix", *doubt,

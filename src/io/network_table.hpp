@@ -48,8 +48,9 @@ std::optional<Reading> as_sif(const NetworkTable& table);
 /// Any table's first two columns could be edges, so this has doubts only where it has rivals.
 Reading as_edge_list(const NetworkTable& table, bool has_rivals);
 
-/// In a melted matrix, a row whose value is 0 or missing is no edge.
-void read_edge_list(Builder& builder, const NetworkTable& table, bool melted);
+/// In a melted matrix, a row with 0 or nothing in the column `melted` is no edge.
+void read_edge_list(Builder& builder, const NetworkTable& table,
+                    std::optional<std::size_t> melted = {});
 
 struct EdgeColumns {
   Ends ends{};

@@ -14,7 +14,7 @@ namespace {
 std::size_t size_with_tuples(std::string_view rest, char separator) {
   std::size_t size = 0;
   for (int depth = 0; size < rest.size(); ++size) {
-    depth += rest[size] == '(' ? 1 : rest[size] == ')' ? -1 : 0;
+    depth += has("([", rest.substr(size, 1)) ? 1 : has(")]", rest.substr(size, 1)) ? -1 : 0;
     if (depth <= 0 && (separator == ' ' ? is_space(rest[size]) : rest[size] == separator)) break;
   }
   return size;
@@ -78,7 +78,7 @@ void RowReader::split_at_spaces() {
   for (std::string_view rest = trimmed(line_); !rest.empty(); rest = trimmed(rest)) {
     if (cells_.size() >= 2 && is_comment(rest)) return;
     if (cells_.size() >= 2 && rest[0] == '{' && rest.back() == '}') return add(rest);
-    if (dialect_.tuples && rest[0] == '(') {
+    if (dialect_.tuples && has("([", rest.substr(0, 1))) {
       add(rest.substr(0, size_with_tuples(rest, ' ')));
       rest.remove_prefix(cells_.back().size());
     } else {

@@ -21,9 +21,13 @@ std::optional<std::string> sif_doubt(const TextTable& table) {
   const Overlap ends = overlap(rows, 0, 2);
   // The types that Cytoscape's manual lists; or a few words, or signs, between names.
   const bool listed = all_types_are({"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp"});
-  const bool few = 2 * types.values.size() <= rows.size() && ends.shared > 0 && targets.text() &&
-                   (types.text() || all_types_are({"1", "-1"}));
-  if (!listed && !few) return std::nullopt;
+  const bool few = 2 * types.values.size() <= rows.size();
+  const bool between =
+      ends.shared > 0 && targets.text() && (types.text() || all_types_are({"1", "-1"}));
+  const bool ragged = std::ranges::any_of(
+      rows, [&](const SampleRow& row) { return row.filled() != rows[0].filled(); });
+  if (!listed && !(between && (few || ragged))) return std::nullopt;
+  if (!listed && !few) return "it has nearly as many types as rows";
   if (!listed && ends.share < 0.1) return "its sources and targets have little in common";
   const auto is_long = [](const SampleRow& row) { return row.filled() > 3; };
   if (std::ranges::all_of(rows, is_long) || (targets.text() && contents(rows, 3).numeric()))

@@ -220,7 +220,8 @@ bool labels_agree(const SampleRow& header, Sample rows, std::size_t column) {
   // Labels may repeat, as an atlas's do for the two halves of a brain.
   if (!labels.distinct) return all && labels.text() && agreed.size() > 1;
   // Small numbers agree by chance, unless all do, or a word in the corner shows the header.
-  return all || (agreed.size() >= 2 && 2 * agreed.size() >= std::min(rows.size(), headings) &&
+  return all || (agreed.size() >= (header.numbers() == 0 ? 1 : 2) &&
+                 2 * agreed.size() >= std::min(rows.size(), headings) &&
                  (labels.text() || !loose_number(header[column])));
 }
 

@@ -88,7 +88,8 @@ TEST_CASE("a crosstab's labels are matched by name") {
   gives_or_asks("1-2 2-3 3-4", {{"from,2,3,4\n1,1,0,0\n2,0,1,0\n3,0,0,1\n"},
                                 {",2,3,4\n1,1,0,0\n2,0,1,0\n3,0,0,1\n"}});
   gives_or_asks("a-b b-c b-d", {{"from,b,c,d\na,1,0,0\nb,0,2,1\n"}});
-  refuses({"name,size,a,b,c\na,9,0,1,1\nb,8,1,0,0\nc,7,1,0,0\n"}, {"\"size\"", "remove it"});
+  gives_or_asks("a-b b-c", {{"from,b,c\na,1,0\nb,0,1\n"}});
+  refuses({"name,size,a,b,c\na,9,0,1,1\nb,8,0,0,0\nc,7,1,0,0\n"}, {"\"size\"", "remove it"});
 }
 
 TEST_CASE("a matrix's columns of text, and its totals, are no nodes") {
@@ -99,12 +100,15 @@ TEST_CASE("a matrix's columns of text, and its totals, are no nodes") {
                     {"lobe,region,a,b,c\nL,a,0,1,1\nL,b,1,0,0\nR,c,1,0,0\n"},
                     {",region,a,b,c,lobe\n0,a,0,1,1,L\n1,b,1,0,0,L\n2,c,1,0,0,R\n"},
                     {"a,L,0,1,1\nb,L,1,0,0\nc,R,1,0,0\n"},
+                    {"id,name,size,a,b,c\n1,a,9,0,1,1\n2,b,8,1,0,0\n3,c,7,1,0,0\n"},
+                    {",Total,a,b,c\nTotal,4,2,1,1\na,2,0,1,1\nb,1,1,0,0\nc,1,1,0,0\n"},
+                    {",a,b,c,Out\na,0,1,1,2\nb,1,0,0,1\nc,1,0,0,1\nIn,2,1,1,\n"},
                     {kTotals},
                     {",a,b,c,All\na,0,1,1,2\nb,1,0,0,1\nc,1,0,0,1\n"},
                     {",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\nSum,2,1,1\n"},
                     {",a,b,c,Total\na,0,1,1,2\nb,1,0,0,1\nc,1,0,0,1\nTotal,2,1,1,\n"},
                     {",a,b,c,合計\na,0,1,1,2\nb,1,0,0,1\nc,1,0,0,1\n合計,2,1,1,4\n"}});
-  reports({kLobes}, {"1 column of text skipped"});
+  reports({kLobes}, {"1 column of remarks skipped"});
   reports({kTotals}, {"1 row of totals", "1 column of totals"});
   gives_or_asks("BP-Total Eni", {{",BP,Eni,Total\nBP,0,0,5\nEni,0,0,0\nTotal,5,0,0\n"}});
 }
@@ -123,6 +127,7 @@ TEST_CASE("a melted matrix's zeros are no edges") {
   constexpr std::string_view kMelted = "Var1,Var2,value\na,b,1\na,c,0\nb,c,1\n";
   gives("a-b b-c",
         {{kMelted},
+         {"value,Var1,Var2,p\n1,a,b,.1\n0,a,c,.2\n1,b,c,.3\n"},
          {",Var1,Var2,value\n1,b,a,1\n2,c,a,NA\n3,c,b,1\n"},
          {"Var1,Var2,Freq\na,a,0\nb,a,1\nc,a,0\na,b,1\nb,b,0\nc,b,1\na,c,0\nb,c,1\nc,c,0\n"}});
   gives("a-b:1 b-c:1", {{kMelted, kLength}});
@@ -166,6 +171,7 @@ TEST_CASE("the only column of numbers holds the weights") {
 }
 
 TEST_CASE("tuples are names") {
+  gives("[0, 0]-[1, 0]", {{"[0, 0] [1, 0]\n"}});
   gives("(0, 0)-(0, 1) (0, 0)-(1, 0)", {{"(0, 0) (1, 0)\n(0, 0) (0, 1)\n"},
                                         {"(0, 0) (1, 0) {}\n(0, 0) (0, 1) {}\n"},
                                         {"(0, 0),(1, 0)\n(0, 0),(0, 1)\n"},
@@ -193,6 +199,8 @@ TEST_CASE("adjacency lists") {
                                     {"source,target\n1,2;3\n2,3\n3,4\n"},
                                     {"1,2,3\n2,3\n3,4\n"}});
   gives("a-b a-c a-d b-c d-e", {{"a;b;c;d\nb;c\nd;e\n"}});
+  gives_or_asks("a-b a-c b-d c-e c-f c-g", {{"a;b;c\nb;d\nc;e;f;g\n"}});
+  gives_or_asks("1-2 1-3 4-5 4-6 4-7", {{"1\t2,3\n4\t5,6,7\n"}});
   gives("b-c a", {{"a\nb c\n", "format=adjacency_list"}});
   gives("a>b a>c c>a", {{"a b c\nb\nc a\n", "directed"}});
   refuses({"a b c\nb\nc\n", kLength}, {"no weights"});
@@ -205,6 +213,7 @@ TEST_CASE("SIF") {
                         {"a x b\nb y c d\n", "", "net.sif"},
                         {gzipped("a x b\nb y c d\n"), "", "NET.SIF.gz"},
                         {"source\tinteraction\ttarget\na\tx\tb\nb\ty\tc\td\n", "format=sif"}});
+  gives_or_asks("a-b b-c b-d", {{"a\tactivates\tb\nb\tinhibits\tc\td\n"}});
   gives("node1-node2 node2-node3 node2-node4 node0",
         {{"node1 typeA node2\nnode2 typeB node3 node4\nnode0\n", "format=sif"}});
   gives("a 1-b 2 c 3 d", {{"c 3 d\na 1\tbinds to\tb 2\n", "format=sif header=no"}});

@@ -149,6 +149,42 @@ def test_chosen_columns():
     assert found["weighted_global_efficiency"] == pytest.approx((1 + 1 / 3 + 1 / 4) / 3)
 
 
+TABLES = [
+    "source,target,year\na,b,1990\nb,c,1991\n",
+    "source,target,year,km\na,b,1990,2\nb,c,1991,3\n",
+    "id,Origin,Destination,kind,km\n7,a,b,x,2\n8,b,c,y,3\n",
+    "from,to,cost,value\na,b,9,2\nb,c,8,3\n",
+    "from,to,cost,km\na,b,9,2\nb,c,8,3\n",
+    "from,to,kind\na,b,x\nb,c,y\n",
+    "score,gene1,gene2\n2,a,b\n3,b,c\n",
+    "who,whom,kind,km\na,b,x,2\nb,c,y,3\n",
+    "Source Node,target_id,Length,cost\n1,2,2,9\n2,3,3,8\n",
+    "source,target,km\na,b,2\n,,\nb,c,3\nd,,\ne,NULL,\n",
+    "Var1,Var2,value\na,b,1\na,c,0\nb,c,2\n",
+    "from,to,weight\na,b,1\na,c,0\nb,c,2\n",
+    "region,lobe,a,b,c\na,L,0,1,2\nb,L,1,0,NA\nc,R,2,NA,0\n",
+    ",a,b,c,Total\na,0,1,0,1\nb,1,0,2,3\nc,0,2,0,2\nTotal,1,3,2,6\n",
+    "from,b,c,d\na,1,0,0\nb,0,1,0\nc,0,0,1\n",
+]
+
+
+@pytest.mark.parametrize("options", [{}, {"weights": "length"}])
+@pytest.mark.parametrize("text", TABLES)
+def test_a_data_frame_is_read_as_its_csv(text, options, caplog):
+    def outcome(network):
+        caplog.clear()
+        try:
+            found = netfray.measure(network, **options)
+        except netfray.InputError:
+            return "refused"
+        figures = [found.get(key) for key in ("nodes", "edges", "weighted_global_efficiency")]
+        return figures, "unused" in caplog.text
+
+    Path("table.csv").write_text(text)
+    with caplog.at_level(logging.INFO, "netfray"):
+        assert outcome(pd.read_csv("table.csv")) == outcome("table.csv")
+
+
 def test_what_was_changed_is_told(caplog):
     with caplog.at_level(logging.WARNING, "netfray"):
         netfray.measure(nx.path_graph(3))
@@ -170,9 +206,10 @@ def test_what_was_changed_is_told(caplog):
         (np.array([[0, 1], [1, 2]]), {}, "may be a matrix or 2 edges"),
         (np.zeros((2, 9)), {}, "give each edge a row"),
         (np.zeros(4), {}, "two axes"),
-        (np.full((4, 4), np.nan), {}, r"NaN at \[0, 1\]"),
+        (np.full((4, 4), np.nan), {}, "no edge is left"),
+        (np.array([[0, np.inf], [np.inf, 0]]), {"weights": "strength"}, r"inf at \[0, 1\]"),
         (scipy.sparse.eye(3, 4), {}, "must be square"),
-        (pd.DataFrame({"source": ["a", None], "target": ["b", "c"]}), {}, "row 1 lacks an end"),
+        (pd.DataFrame({"source": ["a", None], "target": [None, "c"]}), {}, "no edge is left"),
         (pd.DataFrame({"a": [0], "b": [1]}), {"columns": "a,c"}, "no column 'c'"),
         ([(0, 1)], {"weights": "length"}, "no 'weight'"),
         ([(0, 1, -1)], {"weights": "length"}, "above 0"),
@@ -193,6 +230,11 @@ def test_refusals(network, options, message):
 def test_refused_orders():
     with pytest.raises(ValueError, match="'0', but the network has no such node"):
         netfray.attack([(0, 1)], order=["0"])
+    with pytest.raises(ValueError, match=r"7, 8, but .*2 unknown"):
+        netfray.attack([(0, 1)], order=[7, 0, 8])
+    both_ways = [(0, 1), (1, 0), (2, 1)]
+    curve = netfray.attack([(0, 1), (1, 2)], order=both_ways, remove="links", removed=[1, 2])
+    assert curve.edges.tolist() == [1, 0]
     with pytest.raises(ValueError, match="twice"):
         netfray.attack([(0, 1)], order=[1, 1])
 
