@@ -12,6 +12,7 @@ namespace {
 Cells names_in(const auto& cells, std::string_view marks) {
   Cells names;
   for (std::string_view rest : cells) {
+    if (rest == "#") break;
     while (!rest.empty()) {
       std::string_view name = trimmed(rest.substr(0, rest.find_first_of(marks)));
       rest.remove_prefix(std::min(rest.find_first_of(marks), rest.size() - 1) + 1);
@@ -34,7 +35,7 @@ struct Lists {
   bool numbered = true;
   bool mutual = true;     // each link is listed at both ends
   bool plausible = true;  // its cells are names of one kind, and none is twice among a row's
-  double known = 0;       // the share of later neighbours that have a row, or a row of their own
+  double known = 0;       // the share of later neighbours that head a row, or are a row's only one
 
   Lists(Sample sample, std::string_view cell_marks) : marks(cell_marks) {
     std::unordered_set<std::string_view> sole;
@@ -74,7 +75,7 @@ struct Lists {
   }
 };
 
-Lists best_lists(Sample sample) {
+Lists best_lists(Sample sample, bool told) {
   const auto has_colon = [](const SampleRow& row) { return row[0].ends_with(':'); };
   Lists best(sample, std::ranges::all_of(sample, has_colon) ? ":" : "");
   for (const std::string_view marks : {":", ",", ";", "|", " ", ":,", ":;", ": ", ":, "}) {
@@ -83,8 +84,11 @@ Lists best_lists(Sample sample) {
                                  [&](auto& cell) { return has(cell, marks.substr(0, 1)); });
     };
     if (std::ranges::none_of(sample, has_mark)) continue;
-    if (Lists lists(sample, marks); lists.known > std::max(best.known, 0.5))
-      best = std::move(lists);
+    Lists lists(sample, marks);
+    // What is called an adjacency list has several neighbours somewhere.
+    const bool only_way = told && lists.plausible && marks.size() == 1 && has(",;|", marks) &&
+                          !best.lengths.empty() && *best.lengths.rbegin() <= 2;
+    if (only_way || lists.known > std::max(best.known, 0.5)) best = std::move(lists);
   }
   return best;
 }
@@ -125,6 +129,15 @@ std::optional<std::string> lists_doubt(const TextTable& table, const Lists& list
              : "its second column may hold no nodes";
 }
 
+void read_adjacency_list(Builder& builder, const TextTable& table, std::string_view marks) {
+  builder.note("an adjacency list");
+  read_lists(builder, table, [&](const RowReader& row) {
+    if (marks.empty() && row.cells().size() > 1 && row.cells()[1].starts_with('{'))
+      table.input.fail(row.place(), "a multiline adjacency list is not read; write GraphML");
+    return names_in(row.cells(), marks);
+  });
+}
+
 }  // namespace
 
 std::optional<Reading> as_adjacency_list(const NetworkTable& table) {
@@ -133,21 +146,12 @@ std::optional<Reading> as_adjacency_list(const NetworkTable& table) {
       std::ranges::all_of(table.sample, fills))
     return std::nullopt;
   const TextTable text = as_lists(table);
-  const Lists lists = best_lists(text.sample);
+  const Lists lists = best_lists(text.sample, table.told);
   const std::optional<std::string> doubt = table.told ? "" : lists_doubt(text, lists);
   if (!doubt) return std::nullopt;
-  return Reading{
-      "an adjacency list", *doubt, [text, marks = lists.marks](Builder& builder) {
-        builder.note("an adjacency list");
-        read_lists(builder, text, [&](const RowReader& row) {
-          if (row.cells().size() == 2 && row.cells()[1].starts_with('{') && marks.empty()) {
-            text.input.fail(
-                row.place(),
-                "NetworkX's multiline adjacency list is not read; write GraphML instead");
-          }
-          return names_in(row.cells(), marks);
-        });
-      }};
+  return Reading{"an adjacency list", *doubt, [text, marks = lists.marks](Builder& builder) {
+                   read_adjacency_list(builder, text, marks);
+                 }};
 }
 
 }  // namespace netfray::io

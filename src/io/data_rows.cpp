@@ -50,15 +50,9 @@ DataRows::DataRows(Builder& builder, const TextTable& table, std::size_t partner
   builder.fact("title_lines", static_cast<double>(table.titles.size()));
 }
 
-bool DataRows::next() {
-  while (RowReader::next()) {
-    if (place() < table_.data_place()) continue;
-    if (!table_.header || line() != table_.header->line) return true;
-    ++headers_;
-  }
+void DataRows::report() {
   if (comments_ > 0) builder_.note(counted(comments_, "comment line") + " skipped");
   if (headers_ > 0) builder_.note(counted(headers_, "repeated header") + " skipped");
-  return false;
 }
 
 void DataRows::see_comment(std::string_view line) {
@@ -96,9 +90,9 @@ NameCells::NameCells(Builder& builder, const TextTable& table, Ends columns)
     : Reader(builder),
       numbered_(contents(table.sample, columns[0]).mostly_numeric()),
       absent_words_(absent_words(table.sample, columns)),
-      quotes_text_(!table.header || !has(table.header->line, "\"")) {
+      quotes_text_(!table.header || !has(table.header->line, "\"")),
+      has_bare_header_(table.header && quotes_text_) {
   as_spelt_ |= input_.text().starts_with(kOwnEdgeList);
-  has_header_ = table.header.has_value();
 }
 
 bool NameCells::looks_absent(std::string_view cell, const RowReader& row) {
@@ -110,7 +104,7 @@ bool NameCells::looks_absent(std::string_view cell, const RowReader& row) {
   const auto located = [&] {
     return fmt::format("{} on {}", in_quotes(cell), input_.locate(row.place()));
   };
-  if (row.has_copies() && has_header_) quoted_real_ |= parse_whole_real(cell) && is_text();
+  if (row.has_copies() && has_bare_header_) quoted_real_ |= parse_whole_real(cell) && is_text();
   if ((is_sheet_error(cell) || (is_digit(cell[0]) && is_rounded(cell))) && !is_text()) {
     input_.fail(row.place(),
                 "the end {} is what a spreadsheet leaves of {}; put the name back, saved as text",

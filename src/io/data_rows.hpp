@@ -14,13 +14,24 @@ class DataRows : public RowReader {
   /// `partner` is the column whose cell shows that a line such as "#tag,Ann" may be data.
   DataRows(Builder& builder, const TextTable& table, std::size_t partner);
 
-  bool next();
+  bool next() {
+    while (RowReader::next()) {
+      if (place() < data_place_) continue;
+      if (line() != header_) return true;
+      ++headers_;
+    }
+    report();
+    return false;
+  }
 
  private:
+  void report();
   void see_comment(std::string_view line);
 
   Builder& builder_;
   const TextTable& table_;
+  Place data_place_ = table_.data_place();
+  std::string_view header_ = table_.header ? table_.header->line : "";
   std::size_t partner_;
   bool numbered_;
   Count comments_ = 0;
@@ -39,8 +50,12 @@ class NameCells : Reader {
   /// Refuses a name that a spreadsheet has spoilt.
   bool is_absent(std::string_view cell, const RowReader& row) {
     if (cell.empty()) return true;
-    const bool plain = is_digit(cell[0]) && (cell.size() < 5 || cell.end()[-3] != '+');
-    return !as_spelt_ && (!plain || row.has_copies()) && looks_absent(cell, row);
+    // Nearly every name is cleared by a letter or two.
+    const char first = cell[0];
+    const bool odd =
+        is_digit(first) ? cell.size() > 4 && cell.end()[-3] == '+'
+                        : numbered_ || first < 'A' || first == 'N' || first == 'n' || first == '\\';
+    return (odd || (has_bare_header_ && row.has_copies())) && !as_spelt_ && looks_absent(cell, row);
   }
 
   /// Call after the last row.
@@ -53,7 +68,7 @@ class NameCells : Reader {
   bool numbered_;
   Cells absent_words_;  ///< what stands for no node among names that are words
   bool quotes_text_;    ///< quotes make a cell text, unless all cells have them
-  bool has_header_;
+  bool has_bare_header_;
   bool quoted_real_ = false;  ///< so 1.0 is not the node 1
   Count missing_ = 0;
   std::string first_missing_;

@@ -82,29 +82,30 @@ class EdgeListReader : Reader {
     if (cells.size() == 3 && table_.width < 3 && parse_number(cells[2]) && !parse_count(cells[2]))
       return;
 
-    Question question{rows_.place(),
-                      fmt::format("{} has {}, where others have {}; ", in_quotes(rows_.line()),
-                                  counted(cells.size(), "cell"), table_.width),
-                      {}};
-    if (table_.width < 2) {
-      input_.fail(
-          rows_.place(),
-          "{} is one cell, but an edge has two ends; see --separator, and take any brackets off",
-          in_quotes(rows_.line()));
-    }
-    if (is_short && last && !joined)
-      input_.fail(question.place, "{}the file may be cut short", question.doubt);
-    question.doubt += is_short ? "if it is no edge, make it a # comment"
-                               : "quote a name that holds a separator, and begin a title with #";
-    if (joined)
-      throw Question{question.place,
-                     question.doubt,
-                     {{"cells parted by any space", {{"separator", "space"}}}}};
+    const std::string line = in_quotes(rows_.line());
+    const Place place = rows_.place();
+    if (table_.width < 2)
+      input_.fail(place, "{} is one cell, not two ends; see --separator, or drop brackets", line);
+    std::string doubt = fmt::format("{} has {}, where others have {}", line,
+                                    counted(cells.size(), "cell"), table_.width);
+    if (joined) throw Question{place, doubt, {{"spaces as tabs", {{"separator", "space"}}}}};
+    if (is_short && last) input_.fail(place, "{}; the file may be cut short", doubt);
+    doubt += is_short ? "; if it is no edge, make it a # comment"
+                      : "; quote a name that holds a separator, and begin a title with #";
+    std::vector<Choice> choices;
     if (!table_.told && !(table_.header && named_ends(*table_.header)))
-      question.choices.push_back({"an adjacency list", {{"format", "adjacency_list"}}});
-    if (has_ends)
-      question.choices.push_back({"those cells alone", choice_of(columns_.ends).options});
-    throw question;
+      choices.push_back({"an adjacency list", {{"format", "adjacency_list"}}});
+    if (has_ends) choices.push_back({"those cells alone", choice_of(columns_.ends).options});
+    throw Question{place, doubt, choices};
+  }
+
+  bool is_gap(std::size_t column) const {
+    const std::string_view cell = column < rows_.cells().size() ? rows_.cells()[column] : "";
+    const std::optional<double> value = matrix_value(cell);
+    if (!value)
+      input_.fail(rows_.place(), "the value {} must be a number; 0 stands for no edge",
+                  in_quotes(cell));
+    return value == 0;
   }
 
   void read_row() {
@@ -121,8 +122,7 @@ class EdgeListReader : Reader {
       input_.fail(place, "{} lacks an end; if it is no edge, make it a # comment",
                   in_quotes(rows_.line()));
     }
-    if (!has_from || !has_to ||
-        (melted_ && (*melted_ >= cells.size() || matrix_value(cells[*melted_]) == 0))) {
+    if (!has_from || !has_to || (melted_ && is_gap(*melted_))) {
       if (has_from) builder_.node(name_of(cells[u], 0), place);
       if (has_to) builder_.node(name_of(cells[v], 1), place);
       ++no_edges_[(has_from ? 1 : 0) + (has_to ? 1 : 0)];

@@ -26,7 +26,8 @@ TextTable as_lists(const NetworkTable& table) {
   Place start = table.header ? table.header->place : table.data_place();
   lists.header.reset();
   while (!lists.titles.empty() &&
-         !(is_apart(lists.titles.back()) && (numbered || has(lists.titles.back()[0], " ")))) {
+         !(is_apart(lists.titles.back()) &&
+           (numbered || lists.titles.back()[0].find_first_of(" =") != std::string_view::npos))) {
     start = lists.titles.back().place;
     lists.titles.pop_back();
   }

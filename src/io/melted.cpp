@@ -1,6 +1,7 @@
 // A matrix melted into a row for each cell, as R's melt and pandas' stack leave it.
 
 #include <set>
+#include <utility>
 
 #include "io/network_table.hpp"
 #include "io/words.hpp"
@@ -20,10 +21,11 @@ std::optional<Reading> as_melted_matrix(const NetworkTable& table) {
   const auto is_gap = [&](const SampleRow& row) {
     return row[u] != row[v] && row.cells.size() > value && matrix_value(row[value]) == 0;
   };
+  const auto is_word = [&](const SampleRow& row) { return !matrix_value(row[value]); };
   const Sample rows = table.sample;
   const std::size_t gaps = std::ranges::count_if(rows, is_gap);
   if (gaps == 0 || rows.size() < 3 || value == v || is_time(lowercase(table.heading(value))) ||
-      !matrix_value(rows[0][value]) || !matrix_value(rows.back()[value]) ||
+      std::cmp_greater(2 * std::ranges::count_if(rows, is_word), rows.size()) ||
       (table.header ? labels_agree(*table.header, rows, table.first)
                     : rows.size() == 3 && contents(rows, u).numeric())) {
     return std::nullopt;

@@ -52,7 +52,10 @@ void read_sif(Builder& builder, const TextTable& table) {
 }  // namespace
 
 std::optional<Reading> as_sif(const NetworkTable& table) {
-  if (!table.told && table.header && named_ends(*table.header)) return std::nullopt;
+  const auto is_pair = [](const SampleRow& row) { return row.filled() == 2; };
+  if (!table.told &&
+      (std::ranges::any_of(table.sample, is_pair) || (table.header && named_ends(*table.header))))
+    return std::nullopt;
   const TextTable lists = as_lists(table);
   const std::optional<std::string> doubt = table.told ? "" : sif_doubt(lists);
   if (!doubt) return std::nullopt;

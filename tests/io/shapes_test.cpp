@@ -134,6 +134,7 @@ TEST_CASE("a melted matrix's zeros are no edges") {
   gives("a-b a-c b-c", {{kMelted, "format=edge_list"}, {"u,v,time\na,b,0\na,c,1\nb,c,2\n"}});
   gives_or_asks("a-b b-c", {{"from,to,weight\na,b,1\na,c,0\nb,c,1\n"}, {"a b 1\na c 0\nb c 1\n"}});
   gives_or_asks("a-x b-y", {{"a,x,1\na,y,0\nb,x,0\nb,y,1\n"}});
+  refuses({"Var1,Var2,value\na,b,#DIV/0!\na,c,0\nb,c,1\n"}, {"line 2", "must be a number"});
   reports({kMelted}, {"1 row of 0"});
 
   std::string ring = "Var1,Var2,value\n";
@@ -190,7 +191,7 @@ TEST_CASE("adjacency lists") {
                             {"1 2 3\n2 1 3\n3 1 2 4\n4 3\n"},
                             {"1,2,3,\n2,1,3,\n3,1,2,4\n4,3,,\n"},
                             {"1: 2 3\n2: 1 3\n3: 1 2 4\n4: 3\n"},
-                            {"1 2 3 # remark\n2 3\n3 4\n", "", "net.adjlist"},
+                            {"1 2 3 # remark\n2 3\n3 4\n4 # last\n", "", "net.adjlist"},
                             {gzipped("1 2 3\n2 3\n3 4\n"), "", "net.adjlist.gz"},
                             {"#make.py\n# GMT Mon Jan  1 00:00:00 2024\n# \n1 2 3\n2 3\n3 4\n"},
                             {"1: [2, 3]\n2: [3]\n3: [4]\n", "format=adjacency_list"}});
@@ -198,9 +199,10 @@ TEST_CASE("adjacency lists") {
                                     {"node,neighbours\n1,\"2, 3\"\n2,3\n3,4\n"},
                                     {"source,target\n1,2;3\n2,3\n3,4\n"},
                                     {"1,2,3\n2,3\n3,4\n"}});
-  gives("a-b a-c a-d b-c d-e", {{"a;b;c;d\nb;c\nd;e\n"}});
+  gives("a-b a-c a-d b-c d-e", {{"a;b;c;d\nb;c\nd;e\n"}, {"sep=;\na;b;c;d\nb;c\nd;e\n"}});
   gives_or_asks("a-b a-c b-d c-e c-f c-g", {{"a;b;c\nb;d\nc;e;f;g\n"}});
   gives_or_asks("1-2 1-3 4-5 4-6 4-7", {{"1\t2,3\n4\t5,6,7\n"}});
+  gives("a-x a-y b-y b-z", {{"a\tx,y\nb\ty,z\n", "format=adjacency_list"}});
   gives("b-c a", {{"a\nb c\n", "format=adjacency_list"}});
   gives("a>b a>c c>a", {{"a b c\nb\nc a\n", "directed"}});
   refuses({"a b c\nb\nc\n", kLength}, {"no weights"});
