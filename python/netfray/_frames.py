@@ -31,6 +31,7 @@ _END_NAMES = [
     ("u", "v"),
     ("i", "j"),
     ("tail", "head"),
+    ("level0", "level1"),
 ]
 _INDEX = re.compile(r"unnamed: \d+|index|", re.IGNORECASE)
 _WEIGHT = re.compile(r"w|weights?|length|strength|distance|value", re.IGNORECASE)

@@ -137,8 +137,18 @@ char second_separator(const Input& input, Place start, Dialect dialect) {
     };
     if (!std::ranges::all_of(rows, parts_once)) continue;
     dialect.second = letter;
-    const std::vector<SampleRow> parted = try_sample(input, rows[0].place, dialect, kSampleRows);
-    if (overlap(parted, 0, 1).share >= 0.1) return letter;
+    const std::vector<SampleRow> parted = try_sample(input, start, dialect, kSampleRows);
+    const Overlap ends = overlap(parted, 0, 1);
+    if (ends.share >= 0.1) return letter;
+    // The first rows of a sorted list have few sources, which are seldom among their targets.
+    const bool sorted =
+        contents(rows, 0).distinct && 2 * contents(parted, 0).values.size() <= parted.size();
+    if (!sorted && ends.shared < 2) continue;
+    if (letter != ' ' || dialect.separator != '\t') return ends.shared > 0 ? letter : 0;
+    throw Question{rows[0].place,
+                   in_quotes(rows[0].line) + " may have two cells or three",
+                   {{"cells parted by spaces too", {{"separator", "space"}}},
+                    {"names with spaces", {{"separator", "tab"}}}}};
   }
   return 0;
 }

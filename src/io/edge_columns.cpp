@@ -248,7 +248,8 @@ std::optional<Ends> paired_ends(const SampleRow& header) {
   const List names = names_of(header, plain_name);
   if (names.size() > kColumnsTried) return std::nullopt;
   std::vector<Ends> found;
-  for (const auto& [first, second] : {std::pair{"u", "v"}, {"i", "j"}, {"tail", "head"}}) {
+  for (const auto& [first, second] :
+       {std::pair{"u", "v"}, {"i", "j"}, {"tail", "head"}, {"level0", "level1"}}) {
     if (const std::optional<Ends> ends = find_pair(names, first, second)) found.push_back(*ends);
   }
   for (const std::string& name : names) {

@@ -25,9 +25,10 @@ TextTable as_lists(const NetworkTable& table) {
   if (table.header && (table.options.is("header", "yes") || is_apart(*table.header))) return lists;
   Place start = table.header ? table.header->place : table.data_place();
   lists.header.reset();
-  while (!lists.titles.empty() &&
-         !(is_apart(lists.titles.back()) &&
-           (numbered || lists.titles.back()[0].find_first_of(" =") != std::string_view::npos))) {
+  const auto is_title = [&](const SampleRow& row) {
+    return is_apart(row) && (numbered || has(row[0], " ") || row[0].starts_with("sep="));
+  };
+  while (!lists.titles.empty() && !is_title(lists.titles.back())) {
     start = lists.titles.back().place;
     lists.titles.pop_back();
   }

@@ -66,6 +66,7 @@ class MatrixReader : Reader {
     std::unordered_map<Handle, Node> rows;  // the columns may come in another order
     for (const Handle node : row_nodes_) rows.emplace(node, rows.size());
     std::vector<Node> row_of_column;
+    row_of_column.reserve(columns_);
     for (const Handle node : column_nodes_)
       row_of_column.push_back(rows.emplace(node, rows.size()).first->second);
     builder_.set_full();

@@ -23,7 +23,7 @@ constexpr std::array<Shape, 4> kShapes{{{"matrix", as_melted_matrix},
 
 // As the options, the file's comments or its name give it; else empty.
 std::string told_format(const Input& input, const Values& options, const Preamble& preamble) {
-  const std::string given = options.contains("format") ? options.text("format") : "csv";
+  std::string given = options.contains("format") ? options.text("format") : "csv";
   const bool by_columns = options.contains("columns") || options.contains("weight_column");
   if (!is_one_of(given, {"csv", "tsv"})) {
     if (by_columns && given != "edge_list")
@@ -39,7 +39,10 @@ std::string told_format(const Input& input, const Values& options, const Preambl
 
 TextTable open_text(const Input& input, Values options, const Preamble& preamble,
                     std::string_view format) {
-  TableKind kind{[](const SampleRow& row) { return named_ends(row) && row.numbers() == 0; }};
+  // pandas calls a column that has no name 0.
+  TableKind kind{[](const SampleRow& row) {
+    return named_ends(row) && row.numbers() == (row.cells.back() == "0" ? 1 : 0);
+  }};
   if (preamble.konect) options.emplace("skip_lines", 0.0);  // it has no title
   if (!preamble.konect) kind.comment = preamble.last;
   if (format == "sif" && has(input.text(), "\t")) options.emplace("separator", "tab");

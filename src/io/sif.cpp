@@ -28,7 +28,8 @@ std::optional<std::string> sif_doubt(const TextTable& table) {
       rows, [&](const SampleRow& row) { return row.filled() != rows[0].filled(); });
   if (!listed && !(between && (few || ragged))) return std::nullopt;
   if (!listed && !few) return "it has nearly as many types as rows";
-  if (!listed && ends.share < 0.1) return "its sources and targets have little in common";
+  if (!listed && ends.share < 0.1 && ends.shared < 5)
+    return "its sources and targets have little in common";
   const auto is_long = [](const SampleRow& row) { return row.filled() > 3; };
   if (std::ranges::all_of(rows, is_long) || (targets.text() && contents(rows, 3).numeric()))
     return "its further columns may hold no nodes";

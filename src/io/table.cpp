@@ -176,7 +176,7 @@ bool asks_by_name(const Values& options, const SampleRow& row) {
 std::optional<SampleRow> commented_header(const TextTable& table, std::string_view comment,
                                           const Values& options) {
   if (comment.empty()) return std::nullopt;
-  const SampleRow row = try_row(table.input, table.input.place(comment), table.dialect.separator);
+  SampleRow row = try_row(table.input, table.input.place(comment), table.dialect.separator);
   if (row.place >= table.data_place() || row.numbers() > 0 ||
       row.cells.size() != usual_width(table.sample) ||
       !(named_ends(row) || paired_ends(row) || asks_by_name(options, row))) {

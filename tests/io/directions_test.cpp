@@ -14,8 +14,8 @@ constexpr std::string_view kRoads =
 
 TEST_CASE("a file that says it is directed is read so, unless told otherwise") {
   const std::string_view files[] = {
-      "graph [ directed 1 node [ id 1 ] node [ id 2 ] node [ id 3 ] edge [ source 1 target 2 ] "
-      "edge [ source 3 target 2 ] ]",
+      R"(graph [ directed 1 node [ id 1 ] node [ id 2 ] node [ id 3 ] edge [ source 1 target 2 ]
+         edge [ source 3 target 2 ] ])",
       R"(<graphml><graph edgedefault="directed"><node id="1"/><node id="2"/><node id="3"/>
          <edge source="1" target="2"/><edge source="3" target="2"/></graph></graphml>)",
       "*Vertices 3\n*Arcs\n1 2\n3 2\n",

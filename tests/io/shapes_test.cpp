@@ -67,6 +67,7 @@ TEST_CASE("two separators in a row") {
                               {"pre\tpost\tn\na b\t4\nb c\t2\nc d\t4\n", kLength},
                               {"a b\t4\nb\tc\t2\nc d\t4\n", kLength}});
   gives("4-Ann Lee 4-Bob Ray", {{"Ann Lee\t4\nBob Ray\t4\n"}});
+  gives_or_asks("a-b a-c a-d", {{"a b\t4\na c\t2\na d\t1\n"}});
   gives("2-b c 4-a b", {{"a b\t4\nb c\t2\n", "separator=tab"}});
   gives_or_asks("a-b b-c", {{repeated("a\tb\t1\n", 3000) + "b c\t2\n"}});
 }
@@ -133,6 +134,8 @@ TEST_CASE("a melted matrix's zeros are no edges") {
   gives("a-b:1 b-c:1", {{kMelted, kLength}});
   gives("a-b a-c b-c", {{kMelted, "format=edge_list"}, {"u,v,time\na,b,0\na,c,1\nb,c,2\n"}});
   gives_or_asks("a-b b-c", {{"from,to,weight\na,b,1\na,c,0\nb,c,1\n"}, {"a b 1\na c 0\nb c 1\n"}});
+  gives_or_asks("a-b b-c", {{"level_0,level_1,0\na,b,1\na,c,0\nb,c,1\n"},
+                            {"from,to,0\na,b,1\na,c,0\nb,c,1\n"}});
   gives_or_asks("a-x b-y", {{"a,x,1\na,y,0\nb,x,0\nb,y,1\n"}});
   refuses({"Var1,Var2,value\na,b,#DIV/0!\na,c,0\nb,c,1\n"}, {"line 2", "must be a number"});
   reports({kMelted}, {"1 row of 0"});
@@ -280,6 +283,7 @@ TEST_CASE("a table in any shape gives its network, at once or by the advice of i
     std::mt19937 random(seed);
     const Drawn drawn(random);
     std::vector<Edge> edges;
+    edges.reserve(drawn.links.size());
     for (const auto& [u, v] : drawn.links) edges.push_back({u, v});
     gives_or_asks(shown(make_network(drawn.names, edges, {})),
                   {{drawn.edge_list({}, "")},
