@@ -140,7 +140,7 @@ void read_adjacency_list(Builder& builder, const TextTable& table, std::string_v
 
 }  // namespace
 
-std::optional<Reading> as_adjacency_list(const NetworkTable& table) {
+std::optional<TableReading> as_adjacency_list(const NetworkTable& table) {
   const auto fills = [&](const SampleRow& row) { return row.cells.size() == table.width; };
   if (!table.told && table.header && labels_agree(*table.header, table.sample, table.first) &&
       std::ranges::all_of(table.sample, fills))
@@ -149,9 +149,9 @@ std::optional<Reading> as_adjacency_list(const NetworkTable& table) {
   const Lists lists = best_lists(text.sample, table.told);
   const std::optional<std::string> doubt = table.told ? "" : lists_doubt(text, lists);
   if (!doubt) return std::nullopt;
-  return Reading{"an adjacency list", *doubt, [text, marks = lists.marks](Builder& builder) {
-                   read_adjacency_list(builder, text, marks);
-                 }};
+  return TableReading{"an adjacency list", *doubt, [text, marks = lists.marks](Builder& builder) {
+                        read_adjacency_list(builder, text, marks);
+                      }};
 }
 
 }  // namespace netfray::io

@@ -240,9 +240,9 @@ void read_edge_list(Builder& builder, const NetworkTable& table,
   EdgeListReader(builder, table, melted).read();
 }
 
-Reading as_edge_list(const NetworkTable& table, bool has_rivals) {
-  Reading reading{"an edge list", "",
-                  [&table](Builder& builder) { read_edge_list(builder, table); }};
+TableReading as_edge_list(const NetworkTable& table, bool has_rivals) {
+  TableReading reading{"an edge list", "",
+                       [&table](Builder& builder) { read_edge_list(builder, table); }};
   const std::size_t used = table.options.contains("weights") ? 3 : 2;
   const std::size_t last = table.width - 1;
   for (const SampleRow& row : has_rivals ? Sample(table.sample) : Sample()) {

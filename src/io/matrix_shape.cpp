@@ -132,13 +132,14 @@ std::optional<std::string> matrix_doubt(const NetworkTable& table, const MatrixC
 
 }  // namespace
 
-std::optional<Reading> as_matrix(const NetworkTable& table) {
+std::optional<TableReading> as_matrix(const NetworkTable& table) {
   MatrixColumns columns = find_matrix_columns(table);
   drop_leading_remarks(table, columns);
   const std::optional<std::string> doubt = table.told ? "" : matrix_doubt(table, columns);
   if (!doubt) return std::nullopt;
-  return Reading{"a matrix", *doubt,
-                 [&table, columns](Builder& builder) { read_matrix(builder, table, columns); }};
+  return TableReading{"a matrix", *doubt, [&table, columns](Builder& builder) {
+                        read_matrix(builder, table, columns);
+                      }};
 }
 
 }  // namespace netfray::io

@@ -8,7 +8,7 @@
 
 namespace netfray::io {
 
-std::optional<Reading> as_melted_matrix(const NetworkTable& table) {
+std::optional<TableReading> as_melted_matrix(const NetworkTable& table) {
   const std::size_t first = table.first + (table.indexed && table.width > table.first + 3 ? 1 : 0);
   std::size_t value = first;
   while (value < table.width && !is_one_of(lowercase(table.heading(value)), {"value", "freq"}))
@@ -47,8 +47,8 @@ std::optional<Reading> as_melted_matrix(const NetworkTable& table) {
   if (std::min(left, right) == 1 && (cut == 0 || 2 * gaps < rows.size())) return std::nullopt;
 
   const bool plain = named || table.options.is("weights", "strength");
-  return Reading{"a melted matrix", plain ? "" : "its rows of 0 are no edges",
-                 [&table, value](Builder& builder) { read_edge_list(builder, table, value); }};
+  return TableReading{"a melted matrix", plain ? "" : "its rows of 0 are no edges",
+                      [&table, value](Builder& builder) { read_edge_list(builder, table, value); }};
 }
 
 }  // namespace netfray::io

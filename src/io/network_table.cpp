@@ -13,7 +13,7 @@ namespace {
 
 struct Shape {
   std::string_view format;
-  std::optional<Reading> (*offer)(const NetworkTable&);
+  std::optional<TableReading> (*offer)(const NetworkTable&);
 };
 
 constexpr std::array<Shape, 4> kShapes{{{"matrix", as_melted_matrix},
@@ -55,13 +55,13 @@ TextTable open_text(const Input& input, Values options, const Preamble& preamble
   return open_table(input, kind, options);
 }
 
-using Readings = std::vector<std::pair<std::string, Reading>>;  // by format
+using Readings = std::vector<std::pair<std::string, TableReading>>;  // by format
 
 Readings readings_of(const NetworkTable& table, std::string_view told) {
   Readings readings;
   for (const auto [format, offer] : kShapes) {
     if (table.sample.empty() || (table.told && (format != told || !readings.empty()))) continue;
-    if (std::optional<Reading> reading = offer(table)) readings.emplace_back(format, *reading);
+    if (std::optional<TableReading> reading = offer(table)) readings.emplace_back(format, *reading);
   }
   if (!table.told || readings.empty())
     readings.emplace_back("edge_list", as_edge_list(table, !readings.empty()));

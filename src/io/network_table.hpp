@@ -33,20 +33,20 @@ struct NetworkTable : TextTable {
 };
 
 /// One shape's best account of a table's sample.
-struct Reading {
+struct TableReading {
   std::string meaning;
   std::string doubt;  ///< what it has to explain away; empty if it accounts for the sample
   std::function<void(Builder&)> read;
 };
 
 // Each gives nothing for a table that is not at all like its shape.
-std::optional<Reading> as_matrix(const NetworkTable& table);
-std::optional<Reading> as_melted_matrix(const NetworkTable& table);
-std::optional<Reading> as_adjacency_list(const NetworkTable& table);
-std::optional<Reading> as_sif(const NetworkTable& table);
+std::optional<TableReading> as_matrix(const NetworkTable& table);
+std::optional<TableReading> as_melted_matrix(const NetworkTable& table);
+std::optional<TableReading> as_adjacency_list(const NetworkTable& table);
+std::optional<TableReading> as_sif(const NetworkTable& table);
 
 /// Any table's first two columns could be edges, so this has doubts only where it has rivals.
-Reading as_edge_list(const NetworkTable& table, bool has_rivals);
+TableReading as_edge_list(const NetworkTable& table, bool has_rivals);
 
 /// In a melted matrix, a row with 0 or nothing in the column `melted` is no edge.
 void read_edge_list(Builder& builder, const NetworkTable& table,

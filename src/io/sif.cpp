@@ -52,7 +52,7 @@ void read_sif(Builder& builder, const TextTable& table) {
 
 }  // namespace
 
-std::optional<Reading> as_sif(const NetworkTable& table) {
+std::optional<TableReading> as_sif(const NetworkTable& table) {
   const auto is_pair = [](const SampleRow& row) { return row.filled() == 2; };
   if (!table.told &&
       (std::ranges::any_of(table.sample, is_pair) || (table.header && named_ends(*table.header))))
@@ -60,7 +60,7 @@ std::optional<Reading> as_sif(const NetworkTable& table) {
   const TextTable lists = as_lists(table);
   const std::optional<std::string> doubt = table.told ? "" : sif_doubt(lists);
   if (!doubt) return std::nullopt;
-  return Reading{"SIF", *doubt, [lists](Builder& builder) { read_sif(builder, lists); }};
+  return TableReading{"SIF", *doubt, [lists](Builder& builder) { read_sif(builder, lists); }};
 }
 
 }  // namespace netfray::io
