@@ -7,6 +7,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "netfray/io.hpp"
+#include "netfray/metrics.hpp"
 #include "netfray/outputs.hpp"
 
 namespace netfray::cli {
@@ -82,19 +83,24 @@ Json headline_json(const StreamedResults& results) {
   return json;
 }
 
-void print_measurements(const TableStream& measured) {
-  // Whoever gives weights asks for those metrics, so they come first.
-  List columns = measured.columns;
-  std::stable_partition(std::ranges::find(columns, "edges") + 1, columns.end(),
+// Whoever gives weights asks for those metrics, so they come before the others.
+TableStream weighted_first(const TableStream& table) {
+  List columns = table.columns;
+  const auto first = std::ranges::find_first_of(columns, names_of(metrics()));
+  std::stable_partition(first, columns.end(),
                         [](const std::string& column) { return column.starts_with("weighted_"); });
+  return columns == table.columns ? table : with_columns(table, columns);
+}
+
+void print_measurements(const TableStream& measured) {
   if (measured.rows > 1) {
-    print_aligned(with_columns(measured, columns));
+    print_aligned(measured);
     return;
   }
-  const Table table = with_columns(measured, columns).whole();
+  const Table table = measured.whole();
   Table turned{{"metric", "value"}};
-  for (std::size_t i = *table.find("nodes"); i < columns.size(); ++i)
-    turned.rows.push_back({columns[i], table.rows.front()[i]});
+  for (std::size_t i = *table.find("nodes"); i < table.columns.size(); ++i)
+    turned.rows.push_back({table.columns[i], table.rows.front()[i]});
   print(aligned(turned));
 }
 
@@ -132,9 +138,9 @@ void show_results(const AnalysisKind& kind, const Call& call, StreamedResults re
   if (call.options.flag("json")) {
     print_json(headline_json(results), results.tables);
   } else if (kind.name == "measure") {
-    print_measurements(results.tables.at("measure"));
+    print_measurements(weighted_first(results.tables.at("measure")));
   } else {
-    const TableStream& table = results.tables.at(kind.tables.front().name);
+    const TableStream table = weighted_first(results.tables.at(kind.tables.front().name));
     write_csv(kind.tables.front().summarized ? table : plain(table, results), print);
     for (const TableSchema& schema : kind.tables) {
       if (schema.headline) tell_findings(results, schema.name + "_summary");

@@ -15,8 +15,9 @@ namespace netfray::cli {
 namespace {
 
 Parameter out_option() {
-  return required(path_key(
-      "out", "the file to write; its extension picks the format: .txt, .csv, .graphml or .mtx"));
+  return required(path_key("out",
+                           "the file to write; its extension picks the format: .txt, .csv, "
+                           ".graphml, .gexf, .json or .mtx"));
 }
 
 Json size_json(const Graph& graph) {

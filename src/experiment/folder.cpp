@@ -68,15 +68,12 @@ void remove_drafts(const fs::path& folder) {
   for (const fs::path& draft : drafts) fs::remove_all(draft);
 }
 
-// Release 0.1.0 had no such column. Nothing followed directions, and only some metrics lengths.
+// Release 0.1.0 had no such column. Those of its units that are kept all counted undirected hops.
 void add_missing_paths(ResultRows& rows) {
   if (std::ranges::count(find_table(rows.name).second.texts, kPathsColumn) == 0 ||
       rows.table.find(kPathsColumn))
     return;
-  add_paths(rows.table, false,
-            std::ranges::any_of(rows.table.columns, [](const std::string& column) {
-              return column.starts_with("weighted_");
-            }));
+  add_paths(rows.table, false, false);
 }
 
 fs::path unit_file(const fs::path& folder, const Unit& unit) {

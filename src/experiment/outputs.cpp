@@ -29,12 +29,19 @@ std::string_view kind_words(OutputKind kind) {
   return kind == OutputKind::node_table ? "a table of each node's values" : "a coordinates file";
 }
 
-// Whatever is neither of the others may be a network.
-OutputKind kind_of(std::string_view start) {
-  if (start.substr(0, start.find('\n')).find("node,degree,clustering,") < start.size())
-    return OutputKind::node_table;
-  const bool coordinates = start.starts_with('#') && start.find("Inf.Kappa") < start.size();
-  return coordinates ? OutputKind::coordinates : OutputKind::network;
+// Empty for a config, other JSON or a table of results. Whatever else it is may be a network.
+std::optional<OutputKind> kind_of(std::string_view start) {
+  const auto has = [](std::string_view text, std::string_view part) {
+    return text.find(part) < text.size();
+  };
+  const std::string_view header = start.substr(0, start.find('\n'));
+  if (has(header, "node,degree,clustering,")) return OutputKind::node_table;
+  if (start.starts_with('#') && has(start, "Inf.Kappa")) return OutputKind::coordinates;
+  const bool other_json =
+      trimmed(start).starts_with('{') &&
+      (has(start, R"("networks":)") || has(start, R"("backend":)") || !has(start, R"("nodes")"));
+  if (other_json || header.starts_with("network,") || has(header, ",efficiency_drop")) return {};
+  return OutputKind::network;
 }
 
 void check_extension(const fs::path& file, OutputKind kind) {

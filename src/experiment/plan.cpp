@@ -45,6 +45,7 @@ class Planner {
     plan_.published = resolved("published", published_parameters(), config_.published);
     for (const NetworkEntry& entry : config_.networks) add_networks(entry);
     check_names();
+    check_idle_keys();
     return std::move(plan_);
   }
 
@@ -125,6 +126,7 @@ class Planner {
     std::vector<Unit> units;
     const auto add = [&](const Analysis* analysis, Task task) {
       std::ranges::copy(source.revisions, std::back_inserter(task.revisions));
+      if (source.preview.outline.directed) task.revisions.emplace_back("directions");
       units.push_back({plan_.sources.size(), 0, analysis, std::make_shared<Task>(std::move(task))});
     };
     for (std::size_t a = 0; a < plan_.analyses.size(); ++a) {
@@ -133,7 +135,9 @@ class Planner {
       for (Task& task : at_place(place("analyses", a), [&] {
              return analysis.kind->tasks(analysis.values, source.preview);
            })) {
-        if (source.preview.outline.directed) task.revisions.emplace_back("directions");
+        for (const auto& [key, value] : analysis.values) {
+          if (std::ranges::count(task.idle_keys, key) == 0) keys_at_work_[a].insert(key);
+        }
         add(&analysis, std::move(task));
       }
     }
@@ -164,6 +168,20 @@ class Planner {
       items_kept_ += source.preview.outline.nodes + source.preview.outline.edges;
     }
     plan_.sources.push_back(std::move(source));
+  }
+
+  void check_idle_keys() const {
+    for (const auto& [a, at_work] : keys_at_work_) {
+      const Analysis& analysis = plan_.analyses[a];
+      const Values usual = defaults(analysis.kind->parameters);
+      for (const auto& [key, value] : analysis.values) {
+        if (at_work.contains(key) || (usual.contains(key) && usual.at(key) == value)) continue;
+        at_place(place("analyses", a), [name = key] {
+          refuse(R"("{}" applies to none of these strategies, metrics and networks; leave it out)",
+                 name);
+        });
+      }
+    }
   }
 
   void check_names() const {
@@ -201,6 +219,7 @@ class Planner {
   std::size_t pictures_left_;
   Plan plan_;
   std::set<std::string> names_;
+  std::map<std::size_t, std::set<std::string>> keys_at_work_;  // by analysis
   Count items_kept_ = 0;
 };
 

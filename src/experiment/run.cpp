@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "backend/batching.hpp"
+#include "core/json.hpp"
 #include "core/machine.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
@@ -71,6 +72,16 @@ class Run {
   }
 
  private:
+  // An earlier reader may have made another network of the same file.
+  bool is_current(const Record& saved, const Unit& unit) const {
+    const Source& source = plan_.sources[unit.source];
+    if (saved.revisions != unit.task->revisions) return false;
+    if (source.model != nullptr) return true;
+    const Json log = parsed(saved.log);
+    return log.at("nodes") == source.preview.outline.nodes &&
+           log.at("edges") == source.preview.outline.edges;
+  }
+
   // Loads what an earlier run finished, and gives the units that are left.
   std::vector<std::size_t> resume() {
     std::vector<std::size_t> pending;
@@ -78,7 +89,7 @@ class Run {
     for (std::size_t u = 0; team_.rank == 0 && u < plan_.units.size(); ++u) {
       std::optional<Record> saved =
           options_.out ? load_unit(*options_.out, plan_.units[u]) : std::nullopt;
-      if (saved && saved->revisions == plan_.units[u].task->revisions) {
+      if (saved && is_current(*saved, plan_.units[u])) {
         records_.keep(u, *std::move(saved), true);
       } else {
         outdated += saved ? 1 : 0;

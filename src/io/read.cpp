@@ -174,6 +174,8 @@ Values resolved(const Values& options) {
   if (values.contains("weight_column") && !values.contains("weights") &&
       !values.contains("negative"))
     Input().fail("--weight-column needs --weights length or strength, to say what they mean");
+  if (values.contains("duplicates") && !values.contains("weights"))
+    Input().fail("--duplicates merges weights, so it needs --weights length or strength");
   return values;
 }
 

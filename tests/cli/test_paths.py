@@ -276,6 +276,7 @@ def test_lengths_and_directions_are_told_everywhere(netfray):
     assert printed[-1] == "paths"
     curve = netfray.csv("attack", *network, "--by", "random", "--out", "out")
     assert {"global_efficiency_original_n", "weighted_global_efficiency_original_n"} < set(curve)
+    assert [*curve].index("weighted_local_efficiency") < [*curve].index("global_efficiency")
     assert set(netfray.table("attack_summary").paths) == {"directed lengths"}
     assert "directed lengths" in (netfray.folder / "out/report.html").read_text()
     hops = netfray.csv("attack", *network, "--by", "random", "--metrics", "global_efficiency")

@@ -116,6 +116,17 @@ def test_stored_results_resume(netfray, backend, lost):
     assert {unit for unit in before if after[unit]["seconds"] == before[unit]["seconds"]} == kept
 
 
+def test_a_unit_of_a_file_that_now_reads_otherwise_is_done_again(netfray):
+    """Only the size in a unit's log tells which network an earlier reader made of its file."""
+    unit = netfray.folder / "stored/units/n2-r1-picture.unit"
+    body = unit.read_bytes()[:-64]
+    assert body.count(b'"edges": 17') == 1
+    body = body.replace(b'"edges": 17', b'"edges": 18')
+    unit.write_bytes(body + hashlib.sha256(body).hexdigest().encode())
+    netfray("run", "stored.json", "--out", "stored", "--no-report")
+    assert unit_logs(netfray.folder / "stored")["n2-r1-picture"]["edges"] == 17
+
+
 def test_results_of_another_meaning_are_set_aside_once_and_whole(netfray):
     assert "stored/superseded" in netfray("run", "stored.json", "--out", "stored").stderr
     assert "over the original N" in (netfray.folder / "stored/report.html").read_text()

@@ -289,3 +289,14 @@ def test_weighted_local_efficiency_is_cited_by_its_form(netfray, keys, cited):
     page = (netfray.folder / "out" / "report.html").read_text()
     assert dict(re.findall(r"in the form (\w+)\.</b> \w\. (\w+).* doi:10\.", page)) == cited
     assert ("Rubinov" in page) == ("bct_original" in cited)
+
+
+def test_a_network_replaces_no_config_and_no_saved_table(netfray):
+    netfray.write("g.txt", "a b\n")
+    netfray.write("study.json", {"networks": [{"model": "ba", "nodes": 9}]})
+    netfray.write("numbers.json", netfray("measure", "g.txt", "--json").stdout)
+    netfray.write("ranking.csv", netfray("vulnerability", "g.txt").stdout)
+    for name in ("study.json", "numbers.json", "ranking.csv"):
+        assert "is not a network" in netfray.refusal("convert", "g.txt", "--out", name)
+    for _ in range(2):
+        netfray("convert", "g.txt", "--out", "g.json")
