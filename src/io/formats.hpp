@@ -25,7 +25,7 @@ void read_node_link(Builder& builder);
 void read_npy(Builder& builder);
 void read_npz(Builder& builder);
 void read_pajek(Builder& builder);
-void read_table(Builder& builder);  ///< an edge list or a dense matrix
+void read_table(Builder& builder);  ///< an edge list, a matrix, an adjacency list or SIF
 void read_tntp(Builder& builder);
 
 struct SheetText {

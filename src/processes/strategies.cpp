@@ -70,7 +70,10 @@ double plan_greedy(const Values& values, const Outline& outline) {
 }
 
 std::vector<Count> by_given_order(Call a) {
-  const Network named{a.links ? a.graph() : Graph{a.network.graph().nodes()}, a.network.names()};
+  const Network named{a.links ? a.graph() : Graph{a.network.graph().nodes()},
+                      a.network.names(),
+                      {},
+                      a.network.facts()};
   return read_order(a.values.text("order"), named, a.links);
 }
 

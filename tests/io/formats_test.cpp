@@ -207,7 +207,7 @@ TEST_CASE("bytes stay as they are unless an encoding is given") {
   refuses({"a b\n", "encoding=runes"}, {"\"runes\""});
   refuses({"a b\nc\0d\n"sv}, {"line 2", "zero byte"});
   refuses({"PK\3\4"}, {"CSV"});
-  refuses({"\x93NUMPY\1"}, {"savetxt"});
+  refuses({"\x93NUMPY\1"}, {"numpy.save"});
 }
 
 TEST_CASE("a file may be standard input, and must open") {

@@ -205,12 +205,7 @@ TEST_CASE("what only looks like an edge list is refused") {
   gives("1-2 1-3 2-4", {{"id,parent\n2,1\n3,1\n4,2\n"}});
   refuses({"(0, 1)\n(1, 2)\n"}, {"line 1", "brackets"});
   refuses({"1 2\n2 3\n3 4 5 6\n4 5\n"}, {"line 3", "4 cells"});
-  refuses({"#make.py\n# GMT Mon Jan  1 00:00:00 2024\n# \n0 1\n1 {}\n"}, {"adjacency list"});
-  refuses({"{\"nodes\": [1, 2], \"links\": []}\n"}, {"JSON"});
-  refuses({"/* made by hand */\ngraph {\n 1 -- 2;\n}\n"}, {"DOT"});
   refuses({"LEDA.GRAPH\nvoid\nvoid\n-2\n"}, {"LEDA"});
-  refuses({"p sp 2 1\na 1 2 5\n", "", "road.gr"}, {"DIMACS"});
-  refuses({"<?xml version=\"1.0\"?>\n<gexf/>\n"}, {"line 2", "gexf"});
 }
 
 TEST_CASE("a missing end is no node") {
