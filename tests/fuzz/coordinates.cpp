@@ -8,7 +8,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace netfray;
   try {
-    auto [space, names, header, sha256] =
+    auto [space, names, header, sha256, given] =
         s1::read_coordinates(io::Input("input", {data, data + size}));
     space.connection.exponent = 3.5;
     space.connection.mu = 0.1;
