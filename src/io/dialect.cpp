@@ -160,7 +160,9 @@ Dialect find_dialect(const Input& input, const TableKind& kind, const Values& op
   Dialect dialect{.comments = options.is("comments", "no") ? Comments::none : Comments::all,
                   .is_name = kind.is_name};
   const std::vector<SampleRow> words = try_sample(input, start, dialect);
-  if (words.empty() && dialect.comments == Comments::all && !options.contains("comments"))
+  // If every line begins like a comment, the lines begin with #tags.
+  if (!options.contains("comments") &&
+      !RowReader(input, start, {kWholeLine, Comments::all, kind.is_name}).next())
     dialect.comments = Comments::spaced;
   dialect.tuples =
       !words.empty() &&

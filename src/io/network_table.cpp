@@ -96,10 +96,11 @@ void read_any_shape(Builder& builder) {
   builder.fact("format", format);
   reading.read(builder);
 
-  // Only the files that netfray writes mean to have nodes alone.
+  // Only the files that netfray writes mean to have nodes alone, or one node with its loop.
   const bool lists_nodes = preamble.own || (table.header && builder.records() == 0 &&
                                             table.header->line.starts_with("source,target"));
-  if (builder.kept() == 0 && builder.names().size() > 0 && !lists_nodes)
+  const bool lone_loop = builder.names().size() == 1 && builder.loops() > 0;
+  if (builder.kept() == 0 && builder.names().size() > 0 && !lists_nodes && !lone_loop)
     table.refuse("no edge is left", fmt::format("it was read as {}", reading.meaning));
 }
 

@@ -11,7 +11,7 @@ import pytest
 # A child starts with its parent's peak, so the parent must be small.
 PEAK = """import os, sys
 _, status, usage = os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)
-print("peak", usage.ru_maxrss, file=sys.stderr)
+os.write(2, b"peak %d\\n" % usage.ru_maxrss)  # in one piece, as ranks share the stream
 sys.exit(status != 0)"""
 
 

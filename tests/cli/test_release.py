@@ -80,16 +80,16 @@ def test_stored_results_give_a_report(netfray):
     assert netfray.tables("stored") == netfray.tables(STORED)
 
 
-@pytest.mark.parametrize(("radius", "status"), [(2, 0), (3, 2)])
-def test_a_key_that_the_folder_never_knew_may_have_its_default(netfray, radius, status):
+@pytest.mark.parametrize(("within", "status"), [("all", 0), ("giant", 2)])
+def test_a_key_that_the_folder_never_knew_may_have_its_default(netfray, within, status):
     claim = netfray.folder / "stored/units/experiment.json"
     identity = json.loads(claim.read_text())
-    del identity["analyses"][1]["radius"], identity["networks"][0]["randomize"]
+    del identity["analyses"][1]["within"], identity["networks"][0]["randomize"]
     claim.write_text(json.dumps(identity))
     config = json.loads((netfray.folder / "stored.json").read_text())
-    config["analyses"][1]["radius"] = radius
+    config["analyses"][1]["within"] = within
     message = netfray.run(config, "stored", status=status).stderr
-    assert ("resuming" if status == 0 else "/analyses/1/radius") in message
+    assert ("resuming" if status == 0 else "/analyses/1/within") in message
 
 
 def unit_logs(folder):

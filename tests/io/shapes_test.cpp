@@ -80,6 +80,7 @@ TEST_CASE("names that look like comments") {
   gives_or_asks("1-2 1-#cats", {{"#cats,1\n1,2\n"}});
   gives_or_asks("%a-ann %b-bob", {{"%a,ann\n%b,bob\n"}});
   gives("a-b b-c", {{"#my graph\na b\nb c\n"}, {"#who,whom\na,b\nb,c\n"}});
+  gives("a-b b-c", {{"#my,graph\n\"a\",b\nb,c\n"}});
   reports({"# one\na b\n% two\nb c\n"}, {"2 comment lines skipped"});
 }
 

@@ -126,11 +126,11 @@ TEST_CASE("randomization reaches every graph of the same degrees equally often")
   });
 }
 
-TEST_CASE("randomization leaves alone what cannot move, and refuses weights") {
+TEST_CASE("randomization leaves alone what cannot move") {
   for (const Graph& graph : {Graph{}, make_graph(2, {{0, 1}}), make_graph(3, {{0, 1}, {0, 2}})})
     CHECK(randomize(graph, {}, Workers(1)) == graph);
   const Graph weighted{2, {{0, 1}}, WeightKind::length, {2}};
-  CHECK(contains(refusal([&] { randomize(weighted, {}, Workers(1)); }), "weighted"));
+  CHECK(randomize(weighted, {}, Workers(1)) == weighted);
 }
 
 }  // namespace

@@ -196,7 +196,8 @@ TEST_CASE("the progress of efficiency drops climbs to 1") {
 TEST_SUITE("shared backend") {
   TEST_CASE("betweenness of real networks equals the reference") {
     for (const std::string name : {"karate.gml", "celegansneural.gml", "Kdl.graphml"}) {
-      const Graph graph = read_network(shared_file("data/networks/" + name)).graph;
+      const Graph graph =
+          read_network(shared_file("data/networks/" + name), {{"directed", false}}).graph;
       for (const bool links : {false, true}) {
         const std::vector<double> scores = betweenness(backend(), graph, {.links = links});
         CHECK(mismatches(scores, Remains(graph, links).betweenness()) == 0);

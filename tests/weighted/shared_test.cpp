@@ -12,7 +12,7 @@ namespace {
 
 double global_efficiency(const std::string& file, const std::string& weights,
                          const std::string& duplicates) {
-  Values options{{"weights", weights}, {"duplicates", duplicates}};
+  Values options{{"weights", weights}, {"duplicates", duplicates}, {"directed", false}};
   if (file == "cal.cedge") {
     options["columns"] = List{"2", "3"};
     options["weight_column"] = "4";
