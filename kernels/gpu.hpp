@@ -2,6 +2,7 @@
 
 // The GPU back end in plain C++. Betweenness has a header of its own, which attacks see too.
 
+#include "compute/hierarchy.hpp"
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
 #include "compute/trees.hpp"
@@ -46,14 +47,20 @@ std::vector<std::vector<StepCounts>> count(int device, const Workers& workers,
 /// The least device memory, in bytes, with which count() can do one job of this size.
 Count count_memory(Node nodes, Count edges, const Request& request);
 
-// The functions of these names in compute/paths.hpp and compute/trees.hpp. No result depends on
-// `launch_seconds`, which tests lower.
+// The functions of these names in compute/paths.hpp, hierarchy.hpp and trees.hpp. No result depends
+// on `launch_seconds`, which tests lower.
 
 std::vector<paths::Reach> reach(int device, const Workers& workers, const paths::Parts& parts,
                                 double launch_seconds = 1);
 std::vector<std::vector<SourceSums>> reach(int device, const Workers& workers,
                                            std::span<const paths::Digraph* const> graphs,
                                            double launch_seconds = 1);
+std::vector<std::vector<paths::Reach>> reach(int device, const Workers& workers,
+                                             std::span<const paths::SweptReach> questions,
+                                             double launch_seconds = 1);
+std::optional<std::vector<Wide>> sum_pairs(int device, const Workers& workers,
+                                           const paths::SweptPairs& asked,
+                                           std::span<const paths::SourceRun> batches);
 std::vector<std::vector<paths::TieTriangles>> triangles_on_ties(
     int device, const Workers& workers, std::span<const paths::Ties* const> graphs);
 void add_trees(int device, const Workers& workers, const paths::TreeGraph& graph,

@@ -3,7 +3,8 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
-#include "netfray/graph.hpp"
+#include "netfray/declaration.hpp"
+#include "netfray/journal.hpp"
 #include "netfray/seed.hpp"
 
 namespace netfray {
@@ -21,9 +22,10 @@ struct BetweennessOptions {
 /// count. Paths follow the lengths, and those within a relative 1e-10 are equal. Scores that agree
 /// to 12 digits are made equal, so that symmetric nodes tie. Time is about sources times edges.
 std::vector<double> betweenness(const Backend& backend, const Graph& graph,
-                                const BetweennessOptions& options = {});
+                                const BetweennessOptions& options = {},
+                                const Journal& journal = {});
 
 /// A rough time on one thread.
-double betweenness_cpu_seconds(Node nodes, Count edges, const BetweennessOptions& options = {});
+double betweenness_cpu_seconds(const Outline& outline, const BetweennessOptions& options = {});
 
 }  // namespace netfray

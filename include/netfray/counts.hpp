@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "netfray/backend.hpp"
+#include "netfray/declaration.hpp"
 #include "netfray/graph_handle.hpp"
 #include "netfray/seed.hpp"
 #include "netfray/sequence.hpp"
@@ -156,7 +157,7 @@ MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const R
 
 /// Roughly the seconds that one step of this size takes on one CPU thread, if it is a small world.
 /// Distances in a grid or a road network take five to fifty times as long.
-double count_cpu_seconds(Node nodes, Count edges, const Request& request);
+double count_cpu_seconds(const Outline& outline, const Request& request);
 
 /// The vector instructions that count() uses on this CPU: "avx512", "avx2" or "portable". The
 /// environment variable NETFRAY_VECTORS, set to one of these names, is an upper limit.

@@ -15,7 +15,11 @@ struct Outline {
   bool weighted = false;
   bool on_circle = false;
   bool directed = false;
+  Node depth =
+      0;  ///< of a search from one node, if that was measured and it is like roads or a grid
+  Count chains = 0;  ///< then also its links, if each path of nodes of degree 2 is taken for one
 
+  bool thin() const { return depth > 0; }
   /// Whether its paths are undirected hops, for which the quickest methods are.
   bool plain() const { return !weighted && !directed; }
 };
@@ -23,6 +27,9 @@ struct Outline {
 inline Outline outline_of(const Graph& graph) {
   return {graph.nodes, graph.edges.size(), graph.weighted(), false, graph.directed};
 }
+
+/// The same with its depth and chains, which may take a search.
+Outline measured_outline(const Graph& graph);
 
 /// What a network must have.
 enum class Need { nothing, weights, circle };

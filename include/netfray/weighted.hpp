@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "netfray/counts.hpp"
+#include "netfray/declaration.hpp"
+#include "netfray/journal.hpp"
 
 namespace netfray {
 
@@ -37,11 +39,12 @@ struct WeightedEfficiency {
   bool operator==(const WeightedEfficiency&) const = default;
 };
 
-/// One result for each step. docs/paths.md has the formulas.
+/// One result for each step. docs/paths.md has the formulas. The journal is for a single step.
 /// Throws InputError if the graph has no weights, or if doubles cannot hold their range.
 std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, const Graph& graph,
                                                     const Sequence& sequence,
-                                                    const WeightedRequest& request);
+                                                    const WeightedRequest& request,
+                                                    const Journal& journal = {});
 
 struct NodeTriangles {
   Count count = 0;        ///< with directions ignored
@@ -54,6 +57,6 @@ struct NodeTriangles {
 std::vector<NodeTriangles> triangles(const Backend& backend, const Graph& graph);
 
 /// A rough time for one step on one thread.
-double weighted_cpu_seconds(Node nodes, Count edges, const WeightedRequest& request);
+double weighted_cpu_seconds(const Outline& outline, const WeightedRequest& request);
 
 }  // namespace netfray

@@ -121,7 +121,8 @@ std::vector<paths::Reach> search(const Workers& workers, const Question& questio
 
 std::vector<paths::Reach> reach(int device, const Workers& workers, const paths::Parts& parts,
                                 double launch_seconds) {
-  const std::vector<SourceRun> batches = paths::batches_of(parts.starts, kWarp, parts.sources);
+  const std::vector<SourceRun> batches =
+      paths::batches_of(parts.starts, kWarp, parts.sources, parts.searched);
   return on_device(device, [&] {
     return search(
         workers,

@@ -35,8 +35,7 @@ template <class Terms>
 __global__ void grow_trees(TreeRound<Terms> round, bool begins, Count arcs, Headway* headway) {
   const Count i = thread_index();
   if (i >= round.size || (!begins && round.workers[i].finished)) return;
-  std::byte* const own =
-      round.scratch + i * paths::TreeScratch::bytes(round.graph.nodes, Terms::kBytesPerNode);
+  std::byte* const own = round.scratch + i * Terms::bytes(round.graph);
   Terms terms = begins ? Terms(round.graph, {own, round.graph.nodes}) : round.workers[i].terms;
   const bool finished = terms.add(round.sources[i], round.sums + i * round.graph.items, arcs);
   round.workers[i] = {terms, finished};
@@ -70,15 +69,15 @@ std::vector<double> sum_on_device(const Workers& workers, const paths::TreeGraph
   Arena memory;
   paths::TreeGraph graph = host;
   graph.out = uploaded(host.out, host.nodes, memory);
-  graph.in = host.in.arcs == host.out.arcs ? graph.out : uploaded(host.in, host.nodes, memory);
+  graph.in = host.directed() ? uploaded(host.in, host.nodes, memory) : graph.out;
   graph.shortest_in = memory.copy(std::span(host.shortest_in, host.nodes));
-  graph.leaves = memory.copy(std::span(host.leaves, host.nodes));
+  if (host.leaves != nullptr) graph.leaves = memory.copy(std::span(host.leaves, host.nodes));
   graph.wanted = memory.copy(std::span(host.wanted, host.items));
   const paths::TreeSource* all_sources = memory.copy(sources);
   const Buffer<double> totals(before);
 
   // Each thread waits for memory at every arc, so a multiprocessor is filled by a few hundred.
-  const Count scratch = paths::TreeScratch::bytes(host.nodes, Terms::kBytesPerNode);
+  const Count scratch = Terms::bytes(host);
   const Count fitting =
       usable_memory() / 4 * 3 / (scratch + host.items * sizeof(double) + sizeof(TreeWorker<Terms>));
   const Count at_once =

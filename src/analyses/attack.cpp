@@ -289,7 +289,8 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
     attack.order_seconds = attack.strategy->plan(attack.order_values, outline);
     Cost cost = curve;
     cost.add(attack.order_seconds, work_on(outline, attack.strategy->work));
-    if (attack.strategy->work == Work::distances) cost.bytes += kEfficiencyDropBytes;
+    if (attack.strategy->work == Work::distances)
+      cost.bytes += efficiency_drop_bytes(preview.outline);
     attack.order_share = attack.order_seconds / cost.seconds;
     if (attack.order_seconds > curve.seconds) cost.advice = attack.strategy->advice;
     list.push_back({name, attack.strategy->uses_seed || attack.observer.sampled(), cost,

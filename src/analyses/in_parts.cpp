@@ -110,7 +110,7 @@ std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& 
 
   // Steps are cut first. Sources are cut as well where one step is too long, or for a team.
   const Checkpoints& checkpoints = context.checkpoints;
-  const double step_seconds = count_cpu_seconds(graph.nodes(), graph.edges(), request) *
+  const double step_seconds = count_cpu_seconds({graph.nodes(), graph.edges()}, request) *
                               (request.sources == 0 ? kThinNetworkMargin : 1);
   const std::size_t stretches =
       std::min<std::size_t>(checkpoints.parts_for(step_seconds * sequence.steps), sequence.steps);
@@ -159,21 +159,29 @@ std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Se
                                             WeightedRequest request) {
   request.stream = context.seed.stream(Purpose::distance_sources);
   const Graph& graph = context.host_graph();
-  const double seconds =
-      sequence.steps * weighted_cpu_seconds(graph.nodes, graph.edges.size(), request);
+  const double seconds = sequence.steps * weighted_cpu_seconds(outline_of(graph), request);
   const std::size_t stretches = std::min<std::size_t>(
       std::max<std::size_t>(context.checkpoints.parts_for(seconds), context.checkpoints.team.size),
       sequence.steps);
-  if (stretches <= 1) return weighted_efficiency(context.backend, graph, sequence, request);
+  const std::string name =
+      fmt::format("weighted-{}-{}-{}", name_of(sequence), request.local, request.sources);
+  // A stretch of one step saves as it goes.
+  const auto weigh = [&](std::size_t i) {
+    const Journal journal = context.checkpoints.journal(
+        fmt::format("{}-{}-of-{}-{}", name, i, stretches,
+                    context.backend.gpu_for(Work::weighted) ? "gpu" : "cpu"),
+        [&](double done) {
+          context.progress((static_cast<double>(i) + done) / static_cast<double>(stretches));
+        });
+    return weighted_efficiency(context.backend, graph,
+                               stretches > 1 ? stretch(sequence, i, stretches) : sequence, request,
+                               journal);
+  };
+  if (stretches <= 1) return weigh(0);
 
   std::vector<WeightedEfficiency> steps;
   context.checkpoints.in_parts(
-      fmt::format("weighted-{}-{}-{}", name_of(sequence), request.local, request.sources),
-      stretches,
-      [&](std::size_t i) {
-        return packed(
-            weighted_efficiency(context.backend, graph, stretch(sequence, i, stretches), request));
-      },
+      name, stretches, [&](std::size_t i) { return packed(weigh(i)); },
       [&](std::size_t, std::string_view bytes) {
         std::ranges::move(unpacked<std::vector<WeightedEfficiency>>(bytes),
                           std::back_inserter(steps));

@@ -151,10 +151,9 @@ Cost Observer::cost(const Outline& outline, double steps) const {
   // Triangles are listed once for all steps.
   const Request each_step{
       .degrees = true, .distances = request_.distances, .sources = cost.request.sources};
-  const double counting = count_cpu_seconds(outline.nodes, outline.edges, cost.request) +
-                          (steps - 1) * count_cpu_seconds(outline.nodes, outline.edges, each_step);
-  const double weighing =
-      weighs() ? steps * weighted_cpu_seconds(outline.nodes, outline.edges, weighted) : 0;
+  const double counting = count_cpu_seconds(outline, cost.request) +
+                          (steps - 1) * count_cpu_seconds(outline, each_step);
+  const double weighing = weighs() ? steps * weighted_cpu_seconds(outline, weighted) : 0;
   cost.add(counting, work_of(request_));
   cost.add(weighing, Work::weighted);
   cost.divisible = (request_.distances ? counting : 0) + (steps > 1 ? weighing : 0);

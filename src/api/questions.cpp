@@ -70,8 +70,7 @@ std::vector<double> node_scores(const NetworkRef& network, const std::string& na
 std::vector<NodeTriangles> node_triangles(const NetworkRef& network, const Settings& settings) {
   const Graph& graph = network.network->graph;
   Cost cost;
-  cost.add(count_cpu_seconds(graph.nodes, graph.edges.size(), {.triangles = true}),
-           Work::triangles);
+  cost.add(count_cpu_seconds(outline_of(graph), {.triangles = true}), Work::triangles);
   return on_chosen_backend(cost, settings,
                            [&](const Backend& backend) { return triangles(backend, graph); });
 }

@@ -7,6 +7,7 @@
 
 #include "backend/paths/trees.hpp"
 #include "compute/ties.hpp"
+#include "core/rounds.hpp"
 #include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
 
@@ -32,13 +33,67 @@ bool leaders_match(int device, const Workers& workers, const Graph& graph, bool 
   return true;
 }
 
+using PairSums = std::optional<std::vector<Wide>>;
+
+// Adds up what sum(some batches) gives. Nothing if it ever gives nothing.
+template <class Batch, class Sum>
+PairSums sum_in_rounds(const Backend& backend, const std::vector<Batch>& batches, Count places,
+                       double seconds, const Journal& journal, const Sum& sum) {
+  PairSums total = std::vector<Wide>(places);
+  Rounds{batches.size(), seconds, Rounds::filling(backend, Work::betweenness) / kBatchLanes}.run(
+      journal,
+      [&](Count begin, Count end) {
+        const auto some = std::span(batches).subspan(begin, end - begin);
+        return (total ? sum(some) : std::nullopt).value_or(std::vector<Wide>());
+      },
+      [&](const std::vector<Wide>& part) {
+        if (part.empty()) total.reset();
+        if (total) std::ranges::transform(*total, part, total->begin(), std::plus());
+      });
+  return total;
+}
+
+PairSums by_elimination(const Backend& backend, const Blocks& blocks, double seconds,
+                        const Journal& journal) {
+  constexpr Node kLargest = 1 << 18;  // a batch takes half a kilobyte for each node
+  if (blocks.largest < paths::kLeastEliminated || blocks.largest > kLargest) return {};
+  const double effort = 0.5 * blocks.largest * blocks.largest;
+  std::optional<paths::Elimination> found = paths::eliminate(blocks.rows, effort, backend.workers);
+  if (!found) return {};
+  const paths::Hierarchy hierarchy(std::move(*found), blocks.rows, {}, false, backend.workers);
+  const paths::Elimination& forest = hierarchy.forest();
+  std::vector<double> weights;
+  for (const Node copy : forest.names) weights.push_back(blocks.behind[copy]);
+  const paths::SweptPairs asked{hierarchy.view(), weights};
+  const PairSums swept =
+      sum_in_rounds(backend, paths::batches_of(forest.starts, paths::kSweptSources), asked.places(),
+                    seconds, journal, [&](auto some) { return sum_pairs(backend, asked, some); });
+  if (!swept) return {};
+  std::vector<double> ordered(swept->size());
+  std::ranges::transform(*swept, ordered.begin(),
+                         [](Wide pairs) { return static_cast<double>(pairs) * 0x1p-63; });
+  std::vector<Wide> sums;
+  for (const double pairs : hierarchy.unpack(ordered, blocks.rows, blocks.links))
+    sums.push_back(fixed_pairs(pairs));
+  return sums;
+}
+
 std::vector<double> block_betweenness(const Backend& backend, const Graph& graph,
-                                      const BetweennessOptions& options) {
-  const Workers& workers = backend.workers;
-  const std::optional<int> device = backend.gpu_for(Work::betweenness);
-  const Blocks blocks = find_blocks(graph, options, workers);
-  std::optional<std::vector<Wide>> sums = sweep_blocks_on(device, workers, blocks, false);
-  if (!sums) sums = sweep_blocks_on(device, workers, blocks, true);
+                                      const BetweennessOptions& options, const Journal& journal) {
+  Blocks blocks = find_blocks(graph, options, backend.workers);
+  const double seconds = betweenness_cpu_seconds(outline_of(graph), options);
+  const std::vector<BlockSources> batches = std::move(blocks.batches);
+  const auto by_searches = [&](bool unbounded) {
+    return sum_in_rounds(backend, batches, blocks.item_at.size(), seconds, journal, [&](auto some) {
+      blocks.batches.assign(some.begin(), some.end());
+      return sweep_blocks_on(backend.gpu_for(Work::betweenness), backend.workers, blocks,
+                             unbounded);
+    });
+  };
+  const bool exact = options.sources == 0 || options.sources >= blocks.largest;
+  PairSums sums = exact ? by_elimination(backend, blocks, seconds, journal) : std::nullopt;
+  if (!sums) sums = by_searches(false);
+  if (!sums) sums = by_searches(true);
 
   std::vector<Wide> ordered(blocks.separated.size());
   for (Count item = 0; item < ordered.size(); ++item)
@@ -63,10 +118,10 @@ std::optional<std::vector<Wide>> sweep_blocks_on(std::optional<int> device, cons
 }
 
 std::vector<double> betweenness(const Backend& backend, const Graph& graph,
-                                const BetweennessOptions& options) {
+                                const BetweennessOptions& options, const Journal& journal) {
   check_graph(graph);
-  std::vector<double> scores =
-      (graph.plain() ? block_betweenness : paths::tree_betweenness)(backend, graph, options);
+  std::vector<double> scores = (graph.plain() ? block_betweenness : paths::tree_betweenness)(
+      backend, graph, options, journal);
   level_ties(scores, backend.workers);
   return scores;
 }
@@ -96,7 +151,10 @@ bool betweenness_matches_cpu(int device, const Workers& workers) {
   });
 }
 
-double betweenness_cpu_seconds(Node nodes, Count edges, const BetweennessOptions& options) {
+double betweenness_cpu_seconds(const Outline& outline, const BetweennessOptions& options) {
+  if (!outline.plain()) return paths::tree_betweenness_seconds(outline, options.sources);
+  const Node nodes = outline.nodes;
+  const Count edges = outline.edges;
   const double sources = options.sources == 0 ? nodes : std::min(nodes, options.sources);
   const double cache_misses = std::clamp(nodes / 5e4, 1.0, 5.0);
   return (2e-7 + (options.links ? 6e-9 : 4e-9) * sources) * cache_misses *

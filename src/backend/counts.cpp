@@ -66,7 +66,8 @@ JobCounts count_in_batch(const Backend& backend, CountCall call, Counter counter
   const Request& asked = call.request;
   double seconds = 0;
   for (const Job& job : call.jobs)
-    seconds += job.sequence.steps * cpu::count_seconds(job.graph.nodes(), job.graph.edges(), asked);
+    seconds +=
+        job.sequence.steps * cpu::count_seconds({job.graph.nodes(), job.graph.edges()}, asked);
   return batched(
       backend, call, seconds, [&](auto calls) { return count_together(calls, counter); },
       fmt::format("{} {} {} {} {} {} {} {}/{}", asked.degrees, asked.triangles,
@@ -112,8 +113,8 @@ MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const R
   return {.host = results + cpu::count_memory(backend.workers.threads(), nodes, edges, full)};
 }
 
-double count_cpu_seconds(Node nodes, Count edges, const Request& request) {
-  return cpu::count_seconds(nodes, edges, with_implied(request));
+double count_cpu_seconds(const Outline& outline, const Request& request) {
+  return cpu::count_seconds(outline, with_implied(request));
 }
 
 }  // namespace netfray

@@ -3,7 +3,6 @@
 #include <cstdlib>
 
 #include "backend/choice.hpp"
-#include "backend/paths/trees.hpp"
 #include "backend/trials.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
@@ -39,22 +38,20 @@ TrialRun run_trial(Work work, Node nodes, const Backend& backend, const Workers&
                  [&] { trial_links<s1::LinearSetup>(backend, space); });
   }
   Graph graph = trial_graph(nodes, builders);
-  const Count edges = graph.edges.size();
+  const Outline outline = outline_of(graph);
   if (work == Work::betweenness)
-    return timed(betweenness_cpu_seconds(nodes, edges), [&] { betweenness(backend, graph); });
+    return timed(betweenness_cpu_seconds(outline), [&] { betweenness(backend, graph); });
   if (work == Work::weighted || work == Work::trees) graph = with_trial_lengths(std::move(graph));
   if (work == Work::trees)
-    return timed(paths::tree_betweenness_seconds(nodes, edges, 0),
-                 [&] { betweenness(backend, graph); });
+    return timed(betweenness_cpu_seconds(outline_of(graph)), [&] { betweenness(backend, graph); });
   if (work == Work::weighted) {
-    return timed(weighted_cpu_seconds(nodes, edges, {}),
+    return timed(weighted_cpu_seconds(outline, {}),
                  [&] { weighted_efficiency(backend, graph, {}, {}); });
   }
   const Job job{&graph};
   const Request request{.neighbourhoods = work == Work::triangles,
                         .distances = work == Work::distances};
-  return timed(count_cpu_seconds(nodes, edges, request),
-               [&] { count(backend, {&job, 1}, request); });
+  return timed(count_cpu_seconds(outline, request), [&] { count(backend, {&job, 1}, request); });
 }
 
 // A size is run again if it seems long enough, since its first run also allocates and loads code.

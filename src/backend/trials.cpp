@@ -61,6 +61,18 @@ auto along_arcs(const Backend& backend) {
                     paths::tree_losses(backend, graph, false, std::array<Count, 2>{0, 1}, 1));
 }
 
+// Small graphs are searched, so this one is eliminated here.
+auto along_shortcuts(const Backend& backend) {
+  const Adjacency rows = adjacency(trial_graph(12, backend.workers));
+  const paths::Hierarchy hierarchy(paths::eliminate(rows, paths::kNoWay, backend.workers).value(),
+                                   rows, {}, false, backend.workers);
+  const auto batches = paths::batches_of(hierarchy.forest().starts, paths::kSweptSources);
+  const std::vector<char> in_giant(rows.nodes(), 1);
+  const std::vector<double> weights(rows.nodes(), 1);
+  return std::pair(reach(backend, paths::SweptReach{hierarchy.view(), in_giant, true, batches}),
+                   sum_pairs(backend, {hierarchy.view(), weights}, batches));
+}
+
 // What is asked of a graph that stays where it was drawn, and last its edges.
 auto drawn_graphs(const Backend& backend) {
   const HiddenSpace space = trial_space(32);
@@ -117,6 +129,7 @@ void check_against_cpu(int device) {
   require(betweenness_matches_cpu(device, cpu.workers), "betweenness scores");
   require(weighted_efficiencies(card) == weighted_efficiencies(cpu), "weighted distances");
   require(along_arcs(card) == along_arcs(cpu), "paths along arcs");
+  require(along_shortcuts(card) == along_shortcuts(cpu), "paths along shortcuts");
   require(drawn_graphs(card) == drawn_graphs(cpu), "S1 links");
 }
 

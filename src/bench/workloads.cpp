@@ -6,6 +6,7 @@
 #include "netfray/orders.hpp"
 #include "netfray/s1.hpp"
 #include "netfray/vulnerability.hpp"
+#include "netfray/weighted.hpp"
 
 namespace netfray {
 namespace {
@@ -35,7 +36,7 @@ Trial generation(const Network& network) {
 }
 
 double counting_seconds(const Network& network, const Request& request) {
-  return count_cpu_seconds(network.graph.nodes, network.graph.edges.size(), request);
+  return count_cpu_seconds(measured_outline(network.graph), request);
 }
 
 Trial intact(const Network& network, const Request& request) {
@@ -80,23 +81,35 @@ Trial whole_attack(const Network& network) {
   return failures(network, unweighted, {.neighbourhoods = true, .distances = true});
 }
 
+Trial along_lengths(const Network& network, WeightedRequest request) {
+  const Graph& graph = network.graph;
+  if (!graph.weighted()) return {};
+  return {weighted_cpu_seconds(measured_outline(graph), request),
+          [&graph, request](const Backend& backend) -> Answer {
+            const WeightedEfficiency found = weighted_efficiency(backend, graph, {}, request).at(0);
+            return std::vector{found.global, found.local};
+          }};
+}
+
 Trial one_betweenness(const Network& network) {
   const Graph& graph = network.graph;
-  return {find_score("betweenness").seconds({}, outline_of(graph)),
+  return {find_score("betweenness").seconds({}, measured_outline(graph)),
           [&graph](const Backend& backend) -> Answer { return betweenness(backend, graph); }};
 }
 
 Trial betweenness_attack(const Network& network) {
   const Strategy& strategy = find_strategy("betweenness_recalculated");
-  return experiment(network, {{"by", std::string(strategy.name)}, {"metrics", "giant_nodes"}}, 1,
-                    strategy.plan(resolve(order_parameters(), {}), outline_of(network.graph)));
+  return experiment(
+      network, {{"by", std::string(strategy.name)}, {"metrics", "giant_nodes"}}, 1,
+      strategy.plan(resolve(order_parameters(), {}), measured_outline(network.graph)));
 }
 
-Trial vulnerability(const Network& network) {
+Trial vulnerability(const Network& network, bool links) {
   const Graph& graph = network.graph;
-  return {find_score("efficiency_drop").seconds({}, outline_of(graph)),
-          [&graph](const Backend& backend) -> Answer {
-            return efficiency_drops(backend, graph, false);
+  return {find_score("efficiency_drop")
+              .seconds({{"remove", links ? "links" : "nodes"}}, measured_outline(graph)),
+          [&graph, links](const Backend& backend) -> Answer {
+            return efficiency_drops(backend, graph, links);
           }};
 }
 
@@ -116,7 +129,12 @@ constexpr Workload kWorkloads[] = {
     {"attack", whole_attack},
     {"betweenness", one_betweenness},
     {"betweenness_attack", betweenness_attack},
-    {"vulnerability", vulnerability}};
+    {"vulnerability", [](const Network& network) { return vulnerability(network, false); }},
+    {"link_vulnerability", [](const Network& network) { return vulnerability(network, true); }},
+    {"weighted_distances",
+     [](const Network& network) { return along_lengths(network, {.local = false}); }},
+    {"weighted_local_efficiency",
+     [](const Network& network) { return along_lengths(network, {.global = false}); }}};
 
 }  // namespace
 

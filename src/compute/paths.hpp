@@ -3,6 +3,7 @@
 // Paths along lengths and directions: what the back ends are given, and the arithmetic that they
 // share. A row holds the arcs out of a node, and an undirected edge is two arcs.
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <vector>
@@ -20,6 +21,11 @@ struct Arcs : Adjacency {
 /// How a node's share of a closeness falls with its distance d: as 1/d, or as its cube root.
 enum class Decay { inverse, inverse_cube_root };
 
+struct NodeRange {
+  Node begin = 0;
+  Node end = kMaxNodes;
+};
+
 /// Weakly connected graphs of two or more nodes, one after another. No path's length overflows.
 struct Parts {
   Arcs rows{};                   ///< a target counts from the first node of its part
@@ -29,6 +35,7 @@ struct Parts {
   std::vector<Node> sources{};   ///< by part: so many of its first nodes; if empty, all are
   std::vector<char> in_giant{};  ///< by node; may be empty
   bool directed = false;
+  NodeRange searched{};  ///< the other sources are left out
 
   /// Keeps the memory.
   void clear() {
@@ -59,13 +66,15 @@ struct SourceRun {
 
 /// Of the parts that begin at `starts`; a single node has no paths, and so no batch.
 inline std::vector<SourceRun> batches_of(const std::vector<Node>& starts, unsigned lanes,
-                                         std::span<const Node> sources = {}) {
+                                         std::span<const Node> sources = {}, NodeRange only = {}) {
   std::vector<SourceRun> batches;
-  for (std::size_t part = 0; part + 1 < starts.size(); ++part) {
-    const Node nodes = starts[part + 1] - starts[part];
-    const Node searched = sources.empty() ? nodes : sources[part];
-    for (Node source = 0; nodes > 1 && source < searched; source += lanes)
-      batches.push_back({starts[part], nodes, source, searched});
+  for (std::size_t part = 0; part + 1 < starts.size() && starts[part] < only.end; ++part) {
+    const Node first = starts[part];
+    const Node nodes = starts[part + 1] - first;
+    const Node end = std::min(sources.empty() ? nodes : sources[part], only.end - first);
+    for (Node source = std::max(first, only.begin) - first; nodes > 1 && source < end;
+         source += lanes)
+      batches.push_back({first, nodes, source, end});
   }
   return batches;
 }
@@ -116,6 +125,17 @@ struct Reach {
 /// lengths added one by one from the source outward. Rounded addition is monotone, so any method of
 /// finding it ends at the same bits.
 std::vector<Reach> reach(const Backend& backend, const Parts& parts);
+
+/// The neighbourhoods of a graph in which each node is tied to nearly all others.
+struct FullNeighbourhoods {
+  const Arcs& out;
+  const Arcs& in;
+  const Adjacency& members;
+  const Adjacency& centres;        ///< whose members each node is, ascending
+  const Adjacency& others;         ///< the nodes with a tie that are no members of each, itself too
+  std::span<const double> masses;  ///< by place among the members
+  Decay decay;
+};
 
 /// A directed graph whose arcs are hops.
 struct Digraph {

@@ -39,20 +39,30 @@ struct ArcRows {
   }
 };
 
+/// On undirected hops, the losses in a block of up to so many nodes come from a table of its
+/// distances.
+inline constexpr Node kLargestDistanceTable = 15'000;
+
 /// What is summed over the sources.
 enum class TreeSum { betweenness, losses };
 
-/// A graph of fewer than 2^32 links, and what is asked of its items.
+/// So that a Node can count the arcs.
+inline constexpr Count kMostTreeLinks = 2'000'000'000;
+
+/// A graph, and what is asked of its items.
 struct TreeGraph {
   TreeSum sum;
   Node nodes;
+  Count arcs;
   Count items;
   bool links;  ///< whether those are the items
   ArcRows out;
   ArcRows in;
-  const double* shortest_in;  ///< by node
-  const Node* leaves;         ///< by node: those folded into it, for the betweenness of nodes
-  const char* wanted;         ///< by item; the sums of the others mean nothing
+  const double* shortest_in;     ///< by node
+  const Node* leaves = nullptr;  ///< by node: those folded into it, for the betweenness of nodes
+  const char* wanted = nullptr;  ///< by item; the sums of the others mean nothing
+
+  NETFRAY_HOST_DEVICE bool directed() const { return in.offsets != out.offsets; }
 };
 
 struct TreeSource {
@@ -68,23 +78,28 @@ inline constexpr Count kSourcesPerSum = 32;
 void add_trees(const Backend& backend, const TreeGraph& graph, std::span<const TreeSource> sources,
                std::vector<double>& sums);
 
-/// Cuts one thread's memory into arrays, each with a few places more than there are nodes.
+/// Cuts one thread's memory into arrays, each with a few places more than there are nodes or arcs.
 class TreeScratch {
  public:
-  static constexpr Count bytes(Node nodes, Count per_node) { return places(nodes) * per_node; }
+  static constexpr Count bytes(Count items, Count each) { return places(items) * each; }
 
   NETFRAY_HOST_DEVICE TreeScratch(std::byte* memory, Node nodes) : next_(memory), nodes_(nodes) {}
 
   template <class T>
   NETFRAY_HOST_DEVICE T* take(T value = {}) {
-    T* const array = reinterpret_cast<T*>(next_);
+    T* const array = take_for<T>(nodes_);
     for (Count i = 0; i < places(nodes_); ++i) array[i] = value;
-    next_ += bytes(nodes_, sizeof(T));
     return array;
   }
 
+  /// With arbitrary contents.
+  template <class T>
+  NETFRAY_HOST_DEVICE T* take_for(Count items) {
+    return reinterpret_cast<T*>(std::exchange(next_, next_ + bytes(items, sizeof(T))));
+  }
+
  private:
-  static constexpr Count places(Node nodes) { return (Count{nodes} + 15) / 8 * 8; }
+  static constexpr Count places(Count items) { return (items + 15) / 8 * 8; }
 
   std::byte* next_;
   Node nodes_;

@@ -34,6 +34,10 @@ double step_seconds(Node nodes, Count edges, const Request& request) {
   return size * (15e-9 + batch * std::ceil(sources / kBatchSources));
 }
 
+double thin_seconds(const Outline& outline, const Request& request) {
+  return step_seconds(outline.nodes, outline.edges, request);
+}
+
 double neighbourhood_seconds(Node nodes, Count edges, const Request& request) {
   if (!request.triangles || edges == 0) return 0;
   const double mean_degree = 2.0 * edges / nodes;
@@ -78,7 +82,7 @@ Count Scale::scratch_budget() {
 std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<const Job> jobs,
                                            const Request& request, const Scale& scale) {
   const auto seconds = [&](const Job& job) {
-    return job.sequence.steps * count_seconds(job.graph.nodes(), job.graph.edges(), request);
+    return job.sequence.steps * count_seconds({job.graph.nodes(), job.graph.edges()}, request);
   };
   double total = 0;
   Count memory = 0;
@@ -104,8 +108,11 @@ Count count_memory(unsigned threads, Node nodes, Count edges, const Request& req
   return 8 * edges + std::max(steps, triangles);
 }
 
-double count_seconds(Node nodes, Count edges, const Request& request) {
-  return step_seconds(nodes, edges, request) + neighbourhood_seconds(nodes, edges, request);
+double count_seconds(const Outline& outline, const Request& request) {
+  const double step = outline.thin() && request.distances
+                          ? thin_seconds(outline, request)
+                          : step_seconds(outline.nodes, outline.edges, request);
+  return step + neighbourhood_seconds(outline.nodes, outline.edges, request);
 }
 
 }  // namespace netfray::cpu

@@ -3,10 +3,12 @@
 // The CPU back end.
 
 #include "compute/betweenness.hpp"
+#include "compute/hierarchy.hpp"
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
 #include "compute/trees.hpp"
 #include "netfray/counts.hpp"
+#include "netfray/journal.hpp"
 
 namespace netfray::cpu {
 
@@ -23,22 +25,34 @@ struct Scale {
 std::vector<std::vector<StepCounts>> count(const Workers& workers, std::span<const Job> jobs,
                                            const Request& request, const Scale& scale = {});
 Count count_memory(unsigned threads, Node nodes, Count edges, const Request& request);
-double count_seconds(Node nodes, Count edges, const Request& request);
+double count_seconds(const Outline& outline, const Request& request);
 
 /// For each place, the ordered pairs through it in fixed point. Nothing if a path count overflows,
 /// which it cannot if `unbounded`.
 std::optional<std::vector<Wide>> sweep_blocks(const Workers& workers, const Blocks& blocks,
                                               bool unbounded);
 
-// The functions of these names in compute/paths.hpp and compute/trees.hpp.
+// The functions of these names in compute/paths.hpp, hierarchy.hpp and trees.hpp.
 
 std::vector<paths::Reach> reach(const Workers& workers, const paths::Parts& parts);
 std::vector<std::vector<SourceSums>> reach(const Workers& workers,
                                            std::span<const paths::Digraph> graphs,
                                            const std::function<void(double)>& progress);
+std::vector<paths::Reach> reach(const Workers& workers, const paths::SweptReach& asked);
+std::optional<std::vector<Wide>> sum_pairs(const Workers& workers, const paths::SweptPairs& asked,
+                                           std::span<const paths::SourceRun> batches);
 std::vector<paths::TieTriangles> triangles_on_ties(const Workers& workers, const paths::Ties& ties);
 void add_trees(const Workers& workers, const paths::TreeGraph& graph,
                std::span<const paths::TreeSource> sources, std::vector<double>& sums);
+
+/// By place among the centres of these sources: the source's closeness in that neighbourhood.
+std::vector<double> closeness_in(const Workers& workers, const paths::FullNeighbourhoods& all,
+                                 paths::NodeRange sources);
+
+/// What each node or link of a connected graph takes from the sum of 1/d over ordered pairs of
+/// undirected hops, in fixed point. `seconds` is roughly how long that takes one thread.
+std::vector<Wide> hop_losses(const Workers& workers, const Graph& graph, bool links, double seconds,
+                             const Journal& journal);
 
 /// The edges, as Graph wants them.
 std::vector<Edge> s1_edges(const Workers& workers, const s1::PairSetup& setup);

@@ -33,8 +33,7 @@ void add_terms(const Workers& workers, const paths::TreeGraph& graph,
   constexpr Count kArcsBetweenStops = 1 << 22;
   struct Worker {
     explicit Worker(const paths::TreeGraph& of)
-        : memory(paths::TreeScratch::bytes(of.nodes, Terms::kBytesPerNode)),
-          terms(of, {memory.data(), of.nodes}) {}
+        : memory(Terms::bytes(of)), terms(of, {memory.data(), of.nodes}) {}
     std::vector<std::byte> memory;
     Terms terms;
   };

@@ -183,7 +183,8 @@ class WeightedSearch {
 
 std::vector<Reach> reach(const Workers& workers, const Parts& parts) {
   const Vectors vectors = usable_vectors();
-  const std::vector<SourceRun> batches = paths::batches_of(parts.starts, kLanes, parts.sources);
+  const std::vector<SourceRun> batches =
+      paths::batches_of(parts.starts, kLanes, parts.sources, parts.searched);
   std::vector<Reach> found(parts.rows.nodes());
   workers.for_each_with(batches.size(), [&]() -> Workers::Task {
     return [&, scratch = Scratch()](std::size_t i) mutable {

@@ -14,6 +14,7 @@ struct alignas(64) Lanes : std::array<double, kLanes> {};
 template <unsigned Width>
 struct Doubles {
   using Vector [[gnu::vector_size(Width * sizeof(double))]] = double;
+  using Wholes [[gnu::vector_size(Width * sizeof(int))]] = int;
 };
 
 /// Lanes in vector registers of `Width` doubles. The caller's target decides the instructions.

@@ -124,7 +124,8 @@ Source with_network(Source source, std::shared_ptr<const Network> network) {
                                        packed(network->names) + (graph.directed ? "directed" : ""));
   source.facts = network->facts;
   source.notes = network->notes;
-  source.preview = {outline_of(graph), std::move(network)};
+  source.preview = {source.transforms.empty() ? measured_outline(graph) : outline_of(graph),
+                    std::move(network)};
   return source;
 }
 

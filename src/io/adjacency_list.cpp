@@ -56,7 +56,7 @@ struct Lists {
     }
     double later = 0;
     for (const Cells& names : rows) {
-      for (std::size_t i = 1; i < names.size(); ++i) {
+      for (std::size_t i = 1; i < names.size() && plausible; ++i) {
         plausible &= (links.emplace(names[0], names[i]).second || heads.size() < rows.size()) &&
                      (!numbered || parse_count(names[i]) || parse_whole_real(names[i]));
         later += i > 1 ? 1 : 0;

@@ -161,8 +161,8 @@ Dialect find_dialect(const Input& input, const TableKind& kind, const Values& op
                   .is_name = kind.is_name};
   const std::vector<SampleRow> words = try_sample(input, start, dialect);
   // If every line begins like a comment, the lines begin with #tags.
-  if (!options.contains("comments") &&
-      !RowReader(input, start, {kWholeLine, Comments::all, kind.is_name}).next())
+  if (std::string_view text = input.text().substr(start);
+      !options.contains("comments") && take_content(text, "#%").empty())
     dialect.comments = Comments::spaced;
   dialect.tuples =
       !words.empty() &&

@@ -1,6 +1,5 @@
 #include "netfray/betweenness.hpp"
 
-#include "backend/paths/trees.hpp"
 #include "netfray/scores.hpp"
 
 namespace netfray {
@@ -27,17 +26,14 @@ Score betweenness_score() {
           .advice = "--betweenness-sources 256 would estimate betweenness far sooner",
           .seconds =
               [](const Values& values, const Outline& outline) {
-                if (!outline.plain())
-                  return paths::tree_betweenness_seconds(outline.nodes, outline.edges,
-                                                         sampled_sources(values));
                 return betweenness_cpu_seconds(
-                    outline.nodes, outline.edges,
-                    {values.is("remove", "links"), sampled_sources(values)});
+                    outline, {values.is("remove", "links"), sampled_sources(values)});
               },
           .compute =
               [](const ScoreCall& call) {
                 return betweenness(call.backend, call.graph,
-                                   {call.links, sampled_sources(call.values), call.sample});
+                                   {call.links, sampled_sources(call.values), call.sample},
+                                   call.journal);
               }};
 }
 

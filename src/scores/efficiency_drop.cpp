@@ -4,7 +4,8 @@
 #include "backend/betweenness.hpp"
 #include "backend/paths/trees.hpp"
 #include "compute/ties.hpp"
-#include "core/packing.hpp"
+#include "compute/trees.hpp"
+#include "core/rounds.hpp"
 #include "graph/components.hpp"
 #include "netfray/scores.hpp"
 #include "netfray/vulnerability.hpp"
@@ -13,8 +14,8 @@
 namespace netfray {
 namespace {
 
-double counting_seconds(Node nodes, Count edges, Count items) {
-  return (2e-5 + (5e-8 + 5e-11 * nodes) * static_cast<double>(nodes + edges)) * (items + 1);
+double counting_seconds(const Outline& outline, Count items) {
+  return (2e-5 + count_cpu_seconds(outline, {.distances = true})) * (items + 1);
 }
 
 Wide closeness(const StepCounts& step) {
@@ -62,11 +63,12 @@ std::vector<double> losses(const Backend& backend, const Graph& graph, bool link
                            std::span<const Count> items, double pairs, const Journal& journal) {
   if (!graph.plain()) return paths::tree_losses(backend, graph, links, items, pairs, journal);
   const double speed = backend.gpu_for(Work::distances) ? backend.speedup[Work::distances] : 1;
-  const bool by_counting = counting_seconds(graph.nodes, graph.edges.size(), items.size()) / speed <
-                           detour_seconds(graph.nodes, graph.edges.size());
+  const Outline outline = measured_outline(graph);
+  const bool by_counting =
+      counting_seconds(outline, items.size()) / speed < paths::tree_loss_seconds(outline);
   const std::vector<Wide> fixed = by_counting
                                       ? losses_by_counting(backend, graph, links, items, journal)
-                                      : losses_by_detours(backend.workers, graph, links, journal);
+                                      : paths::hop_losses(backend.workers, graph, links, journal);
   std::vector<double> lost(items.size());
   for (Count i = 0; i < items.size(); ++i)
     lost[i] = static_cast<double>(fixed[by_counting ? i : items[i]]) / kFixedOne / pairs;
@@ -74,9 +76,8 @@ std::vector<double> losses(const Backend& backend, const Graph& graph, bool link
 }
 
 double losses_cpu_seconds(const Outline& outline, Count items) {
-  if (!outline.plain()) return paths::tree_loss_seconds(outline.nodes, outline.edges);
-  return std::min(counting_seconds(outline.nodes, outline.edges, items),
-                  detour_seconds(outline.nodes, outline.edges));
+  if (!outline.plain()) return paths::tree_loss_seconds(outline);
+  return std::min(counting_seconds(outline, items), paths::tree_loss_seconds(outline));
 }
 
 std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph, bool links,
@@ -95,11 +96,9 @@ std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph,
     backend.workers.throw_if_stopped();
     std::vector<Count> all(component.items.size());
     std::iota(all.begin(), all.end(), 0);
-    const auto progress = [&](double part) {
-      journal.progress(std::min((done + part * seconds(component)) / total, 1.0));
-    };
-    const std::vector<double> lost = losses(backend_for(component, backend), component.graph, links,
-                                            all, pairs, {progress, std::cref(journal.entry)});
+    const Journal part = part_of(journal, done / total, (done + seconds(component)) / total);
+    const std::vector<double> lost =
+        losses(backend_for(component, backend), component.graph, links, all, pairs, part);
     for (const Count i : all) drops[component.items[i]] = lost[i];
     done += seconds(component);
   }
@@ -107,8 +106,10 @@ std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph,
   return drops;
 }
 
-double efficiency_drops_cpu_seconds(Node nodes, Count edges, bool links) {
-  return losses_cpu_seconds({nodes, edges}, links ? edges : nodes);
+Count efficiency_drop_bytes(const Outline& outline) {
+  constexpr Count kWhileCounting = 64 << 20;  // 2^23 lives, twice
+  const Count rows = outline.plain() ? std::min(outline.nodes, paths::kLargestDistanceTable) : 0;
+  return std::max(kWhileCounting, 3 * rows * rows);
 }
 
 Score efficiency_drop_score() {

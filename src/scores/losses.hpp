@@ -10,7 +10,7 @@
 namespace netfray {
 
 /// The losses of these items of a connected graph, divided by `pairs`. On undirected hops they come
-/// by the quicker of the two ways below.
+/// by the quicker of paths::hop_losses() and losses_by_counting().
 std::vector<double> losses(const Backend& backend, const Graph& graph, bool links,
                            std::span<const Count> items, double pairs, const Journal& journal = {});
 
@@ -20,12 +20,5 @@ double losses_cpu_seconds(const Outline& outline, Count items);
 /// Counts all distances without each item: cheap for a few items, or on a GPU.
 std::vector<Wide> losses_by_counting(const Backend& backend, const Graph& graph, bool links,
                                      std::span<const Count> items, const Journal& journal = {});
-
-/// Rough seconds on one thread for the next.
-double detour_seconds(Node nodes, Count edges);
-
-/// The losses of all items, from one search for each source and the detours that it would need.
-std::vector<Wide> losses_by_detours(const Workers& workers, const Graph& graph, bool links,
-                                    const Journal& journal = {});
 
 }  // namespace netfray

@@ -4,10 +4,10 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "counts/reference.hpp"
 #include "counts/shapes.hpp"
 #include "cpu/cpu.hpp"
 #include "support/harness.hpp"
+#include "support/reference_counts.hpp"
 
 namespace netfray::test {
 namespace {

@@ -51,6 +51,25 @@ inline Graph grid(Node rows, Node columns) {
   return make_graph(rows * columns, edges);
 }
 
+/// A grid with some streets missing, and up to three bends in each of the others.
+inline Graph roads(Draws& draws, Node side) {
+  Node nodes = side * side;
+  std::vector<Edge> edges;
+  const auto street = [&](Node from, Node to) {
+    if (draws.below(5) == 0) return;
+    for (Count bends = draws.below(4); bends > 0; --bends) {
+      edges.push_back({from, nodes});
+      from = nodes++;
+    }
+    edges.push_back({from, to});
+  };
+  for (Node v = 0; v < side * side; ++v) {
+    if (v % side > 0) street(v, v - 1);
+    if (v >= side) street(v, v - side);
+  }
+  return make_graph(nodes, std::move(edges));
+}
+
 inline Graph with_random_edges(Graph graph, Count tries, Draws& draws) {
   const auto any = [&] { return static_cast<Node>(draws.below(graph.nodes)); };
   for (Count i = 0; i < tries && graph.nodes > 0; ++i) graph.edges.push_back({any(), any()});

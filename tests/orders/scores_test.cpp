@@ -2,13 +2,14 @@
 #include <numeric>
 #include <set>
 
+#include "backend/paths/trees.hpp"
 #include "graph/components.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/io.hpp"
 #include "netfray/vulnerability.hpp"
-#include "orders/reference.hpp"
 #include "orders/support.hpp"
 #include "scores/losses.hpp"
+#include "support/remains.hpp"
 
 namespace netfray::test {
 namespace {
@@ -117,7 +118,7 @@ TEST_SUITE("backend") {
           std::vector<Count> all(component.items.size());
           std::iota(all.begin(), all.end(), 0);
           CHECK((losses_by_counting(backend(), component.graph, links, all) ==
-                 losses_by_detours(Workers(3), component.graph, links)));
+                 paths::hop_losses(Workers(3), component.graph, links)));
         }
       }
     }

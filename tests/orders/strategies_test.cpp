@@ -4,9 +4,9 @@
 #include <set>
 
 #include "netfray/io.hpp"
-#include "orders/reference.hpp"
 #include "orders/support.hpp"
 #include "processes/methods.hpp"
+#include "support/remains.hpp"
 
 namespace netfray::test {
 namespace {

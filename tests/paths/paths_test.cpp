@@ -6,8 +6,9 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "compute/trees.hpp"
+#include "compute/tree_graph.hpp"
 #include "core/random.hpp"
+#include "counts/shapes.hpp"
 #include "graph/strong_components.hpp"
 #include "kernels/gpu.hpp"
 #include "netfray/betweenness.hpp"
@@ -255,25 +256,16 @@ TEST_SUITE("gpu") {
       CHECK(gpu::reach(card.gpu.value_or(0), card.workers, std::array{&graph}, 1e-9).front() ==
             slow_sums(graph));
 
-      std::vector<paths::Arc> arcs;  // a ring of 40, both ways
-      std::vector<Count> offsets{0};
       std::vector<paths::TreeSource> sources;
-      for (Node v = 0; v < 40; ++v) {
-        arcs.insert(arcs.end(), {{1, (v + 1) % 40, v}, {1, (v + 39) % 40, (v + 39) % 40}});
-        offsets.push_back(arcs.size());
-        sources.push_back({v, 1});
-      }
-      const std::vector<double> shortest(40, 1);
-      const std::vector<Node> leaves(40);
+      for (Node v = 0; v < 40; ++v) sources.push_back({v, 1});
       const std::vector<char> wanted(40, 1);
-      const paths::ArcRows rows{offsets.data(), arcs.data()};
-      const paths::TreeGraph ring{
-          paths::TreeSum::losses, 40,           40, true, rows, rows, shortest.data(),
-          leaves.data(),          wanted.data()};
+      const paths::TreeRows rows(ring(40), {});
+      paths::TreeGraph circle = rows.view(paths::TreeSum::losses, true);
+      circle.wanted = wanted.data();
       std::vector<double> on_card(40);
       std::vector<double> on_host(40);
-      gpu::add_trees(card.gpu.value_or(0), card.workers, ring, sources, on_card, 1e-9);
-      paths::add_trees({}, ring, sources, on_host);
+      gpu::add_trees(card.gpu.value_or(0), card.workers, circle, sources, on_card, 1e-9);
+      paths::add_trees({}, circle, sources, on_host);
       CHECK(on_card == on_host);
       CHECK(on_host[0] > 0);
     }

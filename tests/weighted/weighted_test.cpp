@@ -11,6 +11,7 @@
 
 #include "compute/paths.hpp"
 #include "core/random.hpp"
+#include "counts/shapes.hpp"
 #include "reference.hpp"
 #include "support/harness.hpp"
 
@@ -51,40 +52,6 @@ std::vector<Step> random_lives(Draws& draws, Count items, Step steps) {
 
 WeightedEfficiency measure(const Graph& graph, LocalForm form = LocalForm::raw) {
   return weighted_efficiency(backend(), graph, {}, {.local_form = form}).at(0);
-}
-
-// Each node is tied to the next `reach` around a circle.
-Graph ring(Node nodes, Node reach) {
-  std::vector<Edge> edges;
-  for (Node v = 0; v < nodes; ++v) {
-    for (Node gap = 1; gap <= reach; ++gap) edges.push_back({v, (v + gap) % nodes});
-  }
-  return make_graph(nodes, std::move(edges));
-}
-
-// A grid with some streets missing, and up to three bends in each of the others.
-Graph roads(Draws& draws, Node side) {
-  Node nodes = side * side;
-  std::vector<Edge> edges;
-  const auto street = [&](Node from, Node to) {
-    if (draws.below(5) == 0) return;
-    for (Count bends = draws.below(4); bends > 0; --bends) {
-      edges.push_back({from, nodes});
-      from = nodes++;
-    }
-    edges.push_back({from, to});
-  };
-  for (Node v = 0; v < side * side; ++v) {
-    if (v % side > 0) street(v, v - 1);
-    if (v >= side) street(v, v - side);
-  }
-  return make_graph(nodes, std::move(edges));
-}
-
-// With one more node, which is tied to all the others.
-Graph with_hub(Graph graph) {
-  for (Node v = 0; v < graph.nodes; ++v) graph.edges.push_back({v, graph.nodes});
-  return make_graph(graph.nodes + 1, graph.edges);
 }
 
 Graph random_lengths(Draws& draws, Graph graph) {
@@ -194,6 +161,22 @@ TEST_SUITE("backend") {
     const Graph graph = weigh(random_graph(draws, simulated() ? 50 : 90, 0.8), WeightKind::strength,
                               [&](Edge) { return std::pow(draws.unit(), 4); });
     for (const LocalForm form : kForms) check_steps(graph, {}, form);
+  }
+
+  TEST_CASE("a matrix that is full, or nearly, as its nodes and links go") {
+    Draws draws(Stream{7}, 0);
+    const auto strength = [&](Edge) { return std::pow(draws.unit(), 4); };
+    const auto along_a_line = [&](Edge edge) {
+      return std::pow(edge.v - edge.u, 2) + draws.unit();
+    };
+    for (const Graph& graph : {weigh(clique(36), WeightKind::strength, strength),
+                               weigh(clique(36), WeightKind::length, along_a_line)}) {
+      Sequence sequence{2, std::vector<Step>(graph.nodes, 2),
+                        std::vector<Step>(graph.edges.size(), 2)};
+      sequence.node_life[5] = 1;
+      for (int i = 0; i < 20; ++i) sequence.edge_life[draws.below(graph.edges.size())] = 1;
+      for (const LocalForm form : kForms) check_steps(graph, sequence, form);
+    }
   }
 
   TEST_CASE("many small components cost no more than their sizes") {

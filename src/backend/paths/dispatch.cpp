@@ -34,6 +34,25 @@ std::vector<Reach> reach(const Backend& backend, const Parts& parts) {
   return cpu::reach(backend.workers, parts);
 }
 
+std::vector<Reach> reach(const Backend& backend, const SweptReach& asked) {
+#if NETFRAY_HAS_CUDA
+  if (const std::optional<int> gpu = backend.gpu_for(Work::weighted)) {
+    return batched(backend, asked, static_cast<double>(asked.batches.size()),
+                   [&](auto calls) { return gpu::reach(*gpu, backend.workers, calls); });
+  }
+#endif
+  return cpu::reach(backend.workers, asked);
+}
+
+std::optional<std::vector<Wide>> sum_pairs(const Backend& backend, const SweptPairs& asked,
+                                           std::span<const SourceRun> batches) {
+  if constexpr (gpu::kBuilt) {
+    if (backend.gpu_for(Work::betweenness))
+      return gpu::sum_pairs(*backend.gpu, backend.workers, asked, batches);
+  }
+  return cpu::sum_pairs(backend.workers, asked, batches);
+}
+
 std::vector<std::vector<SourceSums>> reach(const Backend& backend, std::span<const Digraph> graphs,
                                            const std::function<void(double)>& progress) {
 #if NETFRAY_HAS_CUDA

@@ -6,31 +6,14 @@
 
 #include "backend/paths/length_unit.hpp"
 #include "backend/paths/neighbourhoods.hpp"
-#include "backend/paths/shape.hpp"
+#include "backend/paths/reach.hpp"
 #include "compute/strata.hpp"
+#include "core/rounds.hpp"
 #include "netfray/weighted.hpp"
 
 namespace netfray {
 namespace paths {
 namespace {
-
-// By node of the graph.
-std::vector<Reach> reach_of_sources(const Backend& backend, const Arcs& rows, const Shape& shape,
-                                    bool directed) {
-  std::vector<char> is_source(rows.nodes());
-  for (const Node v : shape.exact) is_source[v] = 1;
-  for (const Stratum& stratum : shape.samples) {
-    for (const Node v : stratum.sources) is_source[v] = 1;
-  }
-  Parts parts{.directed = directed};
-  const std::vector<Node> order = append_components(rows, Numbering::toured, parts, is_source);
-  parts.masses.assign(order.size(), 1);
-  for (const Node v : order) parts.in_giant.push_back(shape.in_giant[v]);
-  const std::vector<Reach> sums = reach(backend, parts);
-  std::vector<Reach> by_node(rows.nodes());
-  for (Node i = 0; i < order.size(); ++i) by_node[order[i]] = sums[i];
-  return by_node;
-}
 
 double missed(const Stratum& stratum) {
   return StratifiedSum::missed(stratum.nodes, stratum.sources.size());
@@ -111,7 +94,7 @@ double mass(double length, LocalForm form) {
 
 // In the toolbox's forms, a neighbour with an arc each way counts twice.
 std::vector<double> local_by_node(const Backend& backend, const Subgraphs& subgraphs, Step step,
-                                  LocalForm form) {
+                                  LocalForm form, double seconds, const Journal& journal) {
   const bool directed = subgraphs.graph().directed;
   const bool by_arcs = directed && form != LocalForm::raw;
   const auto mass_of = [form](double length) { return mass(length, form); };
@@ -122,7 +105,7 @@ std::vector<double> local_by_node(const Backend& backend, const Subgraphs& subgr
   if (!directed) std::ranges::transform(rows.lengths, masses.begin(), mass_of);
 
   const std::vector<double> sums = neighbourhood_closeness(
-      backend, {subgraphs, step, rows, members}, masses,
+      backend, {subgraphs, step, rows, members, seconds, journal}, masses,
       form == LocalForm::bct_original ? Decay::inverse_cube_root : Decay::inverse);
   std::vector<double> values(rows.nodes());
   for (Node v = 0; v < rows.nodes(); ++v) {
@@ -163,17 +146,20 @@ class Measurer {
     cube_roots_.emplace(graph, sequence, std::move(lengths), workers);
   }
 
-  WeightedEfficiency measure(const Backend& backend, Step step) const {
+  WeightedEfficiency measure(const Backend& backend, Step step, const Journal& journal) const {
     Node present = 0;
     for (Node v = 0; v < graph_.nodes; ++v) present += plain_.has(v, step) ? 1 : 0;
     const auto mean = [&](const std::vector<double>& values) {
       return std::accumulate(values.begin(), values.end(), 0.0) / std::max<Node>(present, 1);
     };
     WeightedEfficiency result;
-    if (request_.global) measure_paths(backend, step, std::max<Node>(present, 2), result);
+    const double split = global_seconds_ / (global_seconds_ + local_seconds_);
+    if (request_.global)
+      measure_paths(backend, step, std::max<Node>(present, 2), part_of(journal, 0, split), result);
     if (request_.local) {
       std::vector<double> values =
-          local_by_node(backend, cube_roots_ ? *cube_roots_ : plain_, step, request_.local_form);
+          local_by_node(backend, cube_roots_ ? *cube_roots_ : plain_, step, request_.local_form,
+                        local_seconds_, part_of(journal, split, 1));
       result.local = unit_.efficiency(mean(values));
       if (request_.per_node) result.node_local = std::move(values);
       for (double& value : result.node_local) value = unit_.efficiency(value);
@@ -189,19 +175,21 @@ class Measurer {
   }
 
  private:
-  void measure_paths(const Backend& backend, Step step, Node present,
+  void measure_paths(const Backend& backend, Step step, Node present, const Journal& journal,
                      WeightedEfficiency& result) const {
     const Arcs rows = plain_.rows(step);
     const Shape shape(plain_, step, rows, request_.sources, request_.stream, backend.workers);
-    const std::vector<Reach> sums = reach_of_sources(backend, rows, shape, graph_.directed);
+    const Reaches found = reach_of_sources(
+        backend, {rows, shape, graph_.directed, request_.per_node, global_seconds_}, journal);
+    const std::vector<Reach>& sums = found.pooled;
     const auto closeness = [&](Node v) { return sums[v].closeness / (present - 1); };
     const Estimate all =
         sum_over(shape, closeness,
                  extreme_closeness(rows, shape, sums, graph_.directed, 1.0 / (present - 1)));
     result.global = unit_.efficiency(all.value / present);
     result.global_margin = unit_.efficiency(all.margin / present);
-    for (Node v = 0; request_.per_node && v < graph_.nodes; ++v)
-      result.node_global.push_back(unit_.efficiency(closeness(v)));
+    for (const Reach& own : found.each)
+      result.node_global.push_back(unit_.efficiency(own.closeness / (present - 1)));
     if (shape.giant_nodes > 1) measure_giant(shape, sums, result);
   }
 
@@ -240,6 +228,11 @@ class Measurer {
   LengthUnit unit_;
   Subgraphs plain_;
   std::optional<Subgraphs> cube_roots_;
+  Outline outline_ = outline_of(graph_);
+  double global_seconds_ = weighted_cpu_seconds(
+      outline_, {.global = request_.global, .local = false, .sources = request_.sources});
+  double local_seconds_ =
+      weighted_cpu_seconds(outline_, {.global = false, .local = request_.local});
 };
 
 }  // namespace
@@ -255,7 +248,8 @@ std::vector<NodeTriangles> triangles(const Backend& backend, const Graph& graph)
 
 std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, const Graph& graph,
                                                     const Sequence& sequence,
-                                                    const WeightedRequest& request) {
+                                                    const WeightedRequest& request,
+                                                    const Journal& journal) {
   if (graph.weights.size() != graph.edges.size() ||
       (graph.weight_kind == WeightKind::none && !graph.edges.empty()))
     throw InputError("weighted efficiency needs a length or a strength for each edge");
@@ -264,19 +258,20 @@ std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, cons
   if (request.sources == 1) throw InputError("a sample needs two sources or more");
   const paths::Measurer measurer(graph, sequence, request, backend.workers);
   std::vector<WeightedEfficiency> results(sequence.steps);
-  Backend alone = backend;  // a member of a batch makes one call at a time, and these do not
-  alone.member = nullptr;
   const auto measure = [&](std::size_t step) {
     backend.workers.throw_if_stopped();
-    results[step] = measurer.measure(alone, step);
+    results[step] = measurer.measure(backend, step, sequence.steps == 1 ? journal : Journal());
   };
   // Each step holds a copy of the graph, so those of a large one, which fills all threads, queue.
-  const bool large = graph.nodes + graph.edges.size() > 200'000;
-  (large ? Workers(1) : backend.workers).for_each(sequence.steps, measure);
+  // So do those of a member of a batch, which makes one call at a time.
+  const bool queue = graph.nodes + graph.edges.size() > 200'000 || backend.member != nullptr;
+  (queue ? Workers(1) : backend.workers).for_each(sequence.steps, measure);
   return results;
 }
 
-double weighted_cpu_seconds(Node nodes, Count edges, const WeightedRequest& request) {
+double weighted_cpu_seconds(const Outline& outline, const WeightedRequest& request) {
+  const Node nodes = outline.nodes;
+  const Count edges = outline.edges;
   // Chains cost next to nothing, and of a long row only the short arcs are read.
   const auto per_pair = [](double degree) {
     return 3e-9 * std::clamp(degree - 1.6, 0.3, 7.0) + 2.5e-11 * degree;

@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "core/rounds.hpp"
+#include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
 
 namespace netfray::paths {
@@ -13,10 +15,10 @@ namespace {
 constexpr Count kLookUpCost = 64;
 
 // Cuts the centres into runs whose neighbourhoods hold about `arcs` arcs at most, or are single.
-std::vector<Node> cut_into_runs(const Adjacency& members, Count arcs) {
-  std::vector<Node> cuts{0};
+std::vector<Node> cut_into_runs(const Adjacency& members, NodeRange centres, Count arcs) {
+  std::vector<Node> cuts{centres.begin};
   Count held = 0;
-  for (Node centre = 0; centre < members.nodes(); ++centre) {
+  for (Node centre = centres.begin; centre < centres.end; ++centre) {
     if (held >= arcs) {
       cuts.push_back(centre);
       held = 0;
@@ -24,17 +26,19 @@ std::vector<Node> cut_into_runs(const Adjacency& members, Count arcs) {
     const Node degree = members.degree(centre);
     for (const Node v : members.neighbours(centre)) held += std::min(degree, members.degree(v));
   }
-  cuts.push_back(members.nodes());
+  cuts.push_back(centres.end);
   return cuts;
 }
 
 // Cuts the neighbourhoods out as parts for reach().
 std::vector<double> closeness_of_cut_outs(const Backend& backend, const Neighbourhoods& around,
-                                          const std::vector<double>& masses, Decay decay) {
+                                          const std::vector<double>& masses, Decay decay,
+                                          NodeRange centres) {
   const Adjacency& members = around.members;
   // A run should fit a core's cache, or fill a GPU.
-  const std::vector<Node> cuts = cut_into_runs(members, backend.gpu ? 1 << 22 : 1 << 15);
-  std::vector<double> by_place(members.targets.size());
+  const std::vector<Node> cuts = cut_into_runs(members, centres, backend.gpu ? 1 << 22 : 1 << 15);
+  const Count first = members.offsets[centres.begin];
+  std::vector<double> by_place(members.offsets[centres.end] - first);
   const Parts empty{.decay = decay, .directed = around.subgraphs.graph().directed};
   backend.workers.for_each_with(cuts.size() - 1, [&]() -> Workers::Task {
     return [&, cutter = Cutter(around), parts = Parts(empty)](std::size_t run) mutable {
@@ -48,9 +52,65 @@ std::vector<double> closeness_of_cut_outs(const Backend& backend, const Neighbou
         }
       }
       const std::vector<Reach> sums = reach(backend, parts);
-      for (Node i = 0; i < places.size(); ++i) by_place[places[i]] = sums[i].closeness;
+      for (Node i = 0; i < places.size(); ++i) by_place[places[i] - first] = sums[i].closeness;
     };
   });
+  return by_place;
+}
+
+// Joins what find(range of nodes) gives.
+template <class Find>
+std::vector<double> in_rounds(const Backend& backend, const Neighbourhoods& around,
+                              const Find& find) {
+  std::vector<double> all;
+  const Count least = backend.gpu_for(Work::weighted) ? 1024 : Count{4} * backend.workers.threads();
+  Rounds{around.rows.nodes(), around.seconds, least}.run(
+      around.journal,
+      [&](Count begin, Count end) {
+        return find({static_cast<Node>(begin), static_cast<Node>(end)});
+      },
+      [&](const std::vector<double>& some) { all.insert(all.end(), some.begin(), some.end()); });
+  return all;
+}
+
+// By node with a tie, those with a tie that are not its members. Nothing if there are many.
+std::optional<Adjacency> few_others(const Adjacency& members) {
+  constexpr double kLeastDensity = 0.9;
+  constexpr Count kLeastNodes = 32;
+  std::vector<Node> tied;
+  for (Node v = 0; v < members.nodes(); ++v) {
+    if (members.degree(v) > 0) tied.push_back(v);
+  }
+  if (tied.size() < kLeastNodes ||
+      static_cast<double>(members.targets.size()) < kLeastDensity * tied.size() * tied.size())
+    return {};
+  Adjacency others;
+  std::vector<Node> member_of(members.nodes(), kNowhere);
+  for (Node centre = 0; centre < members.nodes(); ++centre) {
+    for (const Node v : members.neighbours(centre)) member_of[v] = centre;
+    if (members.degree(centre) > 0) {
+      std::ranges::copy_if(tied, std::back_inserter(others.targets),
+                           [&](Node v) { return member_of[v] != centre; });
+    }
+    others.offsets.push_back(others.targets.size());
+  }
+  return others;
+}
+
+std::vector<double> closeness_in_full(const Backend& backend, const Neighbourhoods& around,
+                                      const Adjacency& others, const std::vector<double>& masses,
+                                      Decay decay) {
+  const Adjacency& members = around.members;
+  const Adjacency centres = reversed(members);
+  const Arcs in = around.subgraphs.rows(around.step, Subgraphs::Way::in);
+  const std::vector<double> by_source = in_rounds(backend, around, [&](NodeRange sources) {
+    return cpu::closeness_in(backend.workers,
+                             {around.rows, in, members, centres, others, masses, decay}, sources);
+  });
+  std::vector<Count> next = centres.offsets;
+  std::vector<double> by_place;
+  by_place.reserve(by_source.size());
+  for (const Node member : members.targets) by_place.push_back(by_source[next[member]++]);
   return by_place;
 }
 
@@ -116,7 +176,12 @@ std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighb
       return by_place;
     }
   }
-  return closeness_of_cut_outs(backend, around, masses, decay);
+  if (const std::optional<Adjacency> others = few_others(around.members);
+      others && !backend.gpu_for(Work::weighted))
+    return closeness_in_full(backend, around, *others, masses, decay);
+  return in_rounds(backend, around, [&](NodeRange centres) {
+    return closeness_of_cut_outs(backend, around, masses, decay, centres);
+  });
 }
 
 std::vector<NodeTriangles> triangles_at_nodes(const Ties& ties,

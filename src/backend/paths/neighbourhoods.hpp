@@ -13,6 +13,8 @@ struct Neighbourhoods {
   Step step;
   const Arcs& rows;
   const Adjacency& members;  ///< the rows themselves, or in a directed graph its ties
+  double seconds = 0;        ///< roughly, for the closeness in all of them on one thread
+  Journal journal{};
 };
 
 /// One thread's scratch for cutting them out.

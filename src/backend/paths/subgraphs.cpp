@@ -60,27 +60,25 @@ Step Subgraphs::life(Count edge) const {
                    life_of(sequence_.node_life, v)});
 }
 
-Arcs Subgraphs::rows(Step step) const {
+Arcs Subgraphs::rows(Step step, Way way) const {
+  const auto for_each_arc = [&](const auto& visit) {
+    for (const auto& [length, ends, life] : shortest_first_) {
+      if (life <= step) continue;
+      if (way == Way::out || !graph_.directed) visit(ends.u, ends.v, length);
+      if (way == Way::in || !graph_.directed) visit(ends.v, ends.u, length);
+    }
+  };
   Arcs rows;
   rows.offsets.resize(Count{graph_.nodes} + 1);
-  for (const Link& link : shortest_first_) {
-    if (link.life <= step) continue;
-    ++rows.offsets[link.ends.u + 1];
-    if (!graph_.directed) ++rows.offsets[link.ends.v + 1];
-  }
+  for_each_arc([&](Node row, Node, double) { ++rows.offsets[row + 1]; });
   std::partial_sum(rows.offsets.begin(), rows.offsets.end(), rows.offsets.begin());
   rows.targets.resize(rows.offsets.back());
   rows.lengths.resize(rows.offsets.back());
   std::vector<Count> next = rows.offsets;
-  for (const Link& link : shortest_first_) {
-    if (link.life <= step) continue;
-    const auto add = [&](Node from, Node to) {
-      rows.lengths[next[from]] = link.length;
-      rows.targets[next[from]++] = to;
-    };
-    add(link.ends.u, link.ends.v);
-    if (!graph_.directed) add(link.ends.v, link.ends.u);
-  }
+  for_each_arc([&](Node row, Node target, double length) {
+    rows.lengths[next[row]] = length;
+    rows.targets[next[row]++] = target;
+  });
   return rows;
 }
 

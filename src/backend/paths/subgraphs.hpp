@@ -20,8 +20,10 @@ class Subgraphs {
   Subgraphs(const Graph& graph, const Sequence& sequence, std::vector<double> lengths,
             const Workers& workers);
 
+  enum class Way { out, in };
+
   /// Nodes keep their numbers; those that are gone have empty rows.
-  Arcs rows(Step step) const;
+  Arcs rows(Step step, Way way = Way::out) const;
 
   /// Each arc adds strength(its length) to its tie.
   Ties ties(Step step, const std::function<double(double)>& strength) const;

@@ -7,36 +7,12 @@
 #include "backend/betweenness.hpp"
 #include "backend/paths/length_unit.hpp"
 #include "backend/paths/shape.hpp"
-#include "compute/trees.hpp"
-#include "core/packing.hpp"
+#include "compute/tree_graph.hpp"
+#include "core/rounds.hpp"
+#include "cpu/cpu.hpp"
 
 namespace netfray::paths {
 namespace {
-
-// The arcs out of each node, or into it. Each row is in the order of the edges.
-struct OwnedRows {
-  OwnedRows(const Graph& graph, const std::vector<double>& lengths, bool out)
-      : offsets(Count{graph.nodes} + 2) {
-    const auto for_each_arc = [&](const auto& visit) {
-      for (Node e = 0; e < graph.edges.size(); ++e) {
-        const auto [u, v] = graph.edges[e];
-        const double length = lengths.empty() ? 1 : lengths[e];
-        if (out || !graph.directed) visit(u, Arc{length, v, e});
-        if (!out || !graph.directed) visit(v, Arc{length, u, e});
-      }
-    };
-    // Counts start two places up, so that filling the rows leaves each offset where it belongs.
-    for_each_arc([&](Node row, Arc) { ++offsets[row + 2]; });
-    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
-    arcs.resize(offsets.back());
-    for_each_arc([&](Node row, Arc arc) { arcs[offsets[row + 1]++] = arc; });
-  }
-
-  ArcRows view() const { return {offsets.data(), arcs.data()}; }
-
-  std::vector<Count> offsets;
-  std::vector<Arc> arcs;
-};
 
 // About every node as a source, and every item, unless that is changed.
 struct TreeQuestion {
@@ -57,51 +33,23 @@ struct TreeQuestion {
   std::vector<char> wanted;
 };
 
-// How far the sum over the sources has come.
-struct PartSum {
-  Count sources = 0;
-  std::vector<double> sums{};
-};
-
-template <class Visit>
-void visit_fields(PartSum& part, Visit& visit) {
-  visit(part.sources, part.sums);
-}
-
 std::vector<double> sum_trees(const Backend& backend, const Graph& graph, const LengthUnit& unit,
                               const TreeQuestion& question, const Journal& journal) {
-  if (graph.edges.size() >= std::numeric_limits<Node>::max())
-    refuse("with lengths or directions, this is limited to {} links",
-           std::numeric_limits<Node>::max() - 1);
-  const std::vector<double> lengths = unit.lengths(graph);
-  const OwnedRows out(graph, lengths, true);
-  std::optional<OwnedRows> in;
-  if (graph.directed) in.emplace(graph, lengths, false);
-  const ArcRows arcs_in = (in ? *in : out).view();
-  std::vector<double> shortest_in(graph.nodes, kFar);
-  for (const Arc& arc : out.arcs)
-    shortest_in[arc.node] = std::min(shortest_in[arc.node], arc.length);
-  const TreeGraph view{
-      question.sum, graph.nodes,        question.wanted.size(), question.links,        out.view(),
-      arcs_in,      shortest_in.data(), question.leaves.data(), question.wanted.data()};
-
-  // A round is some seconds' work, or fills a GPU, but each one's entry is as large as the result.
+  const TreeRows rows(graph, unit.lengths(graph));
+  TreeGraph view = rows.view(question.sum, question.links);
+  view.leaves = question.leaves.data();
+  view.wanted = question.wanted.data();
   const std::span sources = question.sources;
-  const Count least =
-      kSourcesPerSum * (backend.gpu_for(Work::trees) ? 1024 : 8 * backend.workers.threads());
-  const auto rounds = static_cast<Count>(std::clamp(question.seconds / 4, 1.0, 256.0));
-  const Count round = (sources.size() / rounds / least + 1) * least;
-  PartSum done{0, std::vector<double>(view.items)};
-  const auto carry_on = [&] {
-    const Count more = std::min(round, sources.size() - done.sources);
-    add_trees(backend, view, sources.subspan(done.sources, more), done.sums);
-    return PartSum{done.sources + more, std::move(done.sums)};
-  };
-  while (done.sources < sources.size()) {
-    done = rounds > 1 ? journaled(journal, carry_on) : carry_on();
-    journal.progress(static_cast<double>(done.sources) / sources.size());
-  }
-  return std::move(done.sums);
+  std::vector<double> sums(view.items);
+  static_assert(Rounds::kSourcesPerThread % kSourcesPerSum == 0);
+  Rounds{sources.size(), question.seconds, Rounds::filling(backend, Work::trees)}.run(
+      journal,
+      [&](Count begin, Count end) {
+        add_trees(backend, view, sources.subspan(begin, end - begin), sums);
+        return std::move(sums);
+      },
+      [&](std::vector<double> so_far) { sums = std::move(so_far); });
+  return sums;
 }
 
 // A leaf has one neighbour, both ways, and so that neighbour's paths. Gives the graph without them.
@@ -150,21 +98,25 @@ std::vector<Node> names_in(const Graph& graph, const Component& component, bool 
 }  // namespace
 
 std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,
-                                     const BetweennessOptions& options) {
+                                     const BetweennessOptions& options, const Journal& journal) {
   std::vector<double> scores(item_count(graph, options.links));
   std::vector<Component> components = components_without(graph, options.links, {}, backend.workers);
+  double done = 0;
   for (Component& component : components) {
     backend.workers.throw_if_stopped();
+    const double share = 1.0 * component.items.size() / scores.size();
     const Backend chosen = components.size() == 1 ? backend : backend_for(component, backend);
     Graph& own = component.graph;
     TreeQuestion question(own, TreeSum::betweenness, options.links,
-                          tree_betweenness_seconds(own.nodes, own.edges.size(), options.sources));
+                          tree_betweenness_seconds(outline_of(own), options.sources));
     if (options.sources > 0 && options.sources < own.nodes) {
       question.sources = sampled_sources(names_in(graph, component, options.links), options);
     } else if (!options.links) {
       own = fold_leaves(own, question);
     }
-    const std::vector<double> sums = sum_trees(chosen, own, LengthUnit(own), question, {});
+    const std::vector<double> sums =
+        sum_trees(chosen, own, LengthUnit(own), question, part_of(journal, done, done + share));
+    done += share;
     for (Count i = 0; i < sums.size(); ++i)
       scores[component.items[i]] = sums[i] / (graph.directed ? 1 : 2);
   }
@@ -174,8 +126,7 @@ std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,
 std::vector<double> tree_losses(const Backend& backend, const Graph& graph, bool links,
                                 std::span<const Count> items, double pairs,
                                 const Journal& journal) {
-  TreeQuestion question(graph, TreeSum::losses, links,
-                        tree_loss_seconds(graph.nodes, graph.edges.size()));
+  TreeQuestion question(graph, TreeSum::losses, links, tree_loss_seconds(measured_outline(graph)));
   std::ranges::fill(question.wanted, 0);
   for (const Count item : items) question.wanted[item] = 1;
   const LengthUnit unit(graph);
@@ -186,16 +137,17 @@ std::vector<double> tree_losses(const Backend& backend, const Graph& graph, bool
   return lost;
 }
 
-double tree_betweenness_seconds(Node nodes, Count edges, Node sources) {
-  return (sources == 0 ? nodes : std::min(nodes, sources)) *
-         (5e-8 * nodes + 6e-9 * static_cast<double>(edges));
+std::vector<Wide> hop_losses(const Workers& workers, const Graph& graph, bool links,
+                             const Journal& journal) {
+  return cpu::hop_losses(workers, graph, links, tree_loss_seconds(measured_outline(graph)),
+                         journal);
 }
 
-// A node is searched again for each of its dominators. In a network as sparse as roads, it has
-// many.
-double tree_loss_seconds(Node nodes, Count edges) {
-  const double dominators = edges < 3.5 * nodes ? std::sqrt(nodes) / 3 : 0;
-  return (4 + dominators) * tree_betweenness_seconds(nodes, edges, 0);
+double tree_betweenness_seconds(const Outline& outline, Node sources) {
+  return (sources == 0 ? outline.nodes : std::min(outline.nodes, sources)) *
+         (5e-8 * outline.nodes + 6e-9 * static_cast<double>(outline.edges));
 }
+
+double tree_loss_seconds(const Outline& outline) { return tree_betweenness_seconds(outline, 0); }
 
 }  // namespace netfray::paths

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "core/random.hpp"
+#include "cpu/counting/chains.hpp"
 #include "cpu/counting/search.hpp"
 #include "cpu/counting/timeline.hpp"
 
@@ -21,17 +22,22 @@ class Components {
       if (seen[first] != 0 || graph.degree(first) == 0) continue;
       seen[first] = 1;
       nodes_[tail] = first;
-      for (Node head = tail++; head < tail; ++head)
-        tail = enqueue_unseen(graph, nodes_.data(), head, tail, seen.data(), workers);
+      Node& depth = depths_.emplace_back();
+      for (Node head = tail++; head < tail; ++depth) {
+        for (const Node end = tail; head < end; ++head)
+          tail = enqueue_unseen(graph, nodes_.data(), head, tail, seen.data(), workers);
+      }
       starts_.push_back(tail);
     }
   }
 
   Node size() const { return starts_.size() - 1; }
   Members operator[](Node c) const { return {&nodes_[starts_[c]], &nodes_[starts_[c + 1]]}; }
+  Node depth(Node c) const { return depths_[c]; }
 
  private:
   std::vector<Node> nodes_;
+  std::vector<Node> depths_;
   std::vector<Node> starts_{0};
 };
 
@@ -102,7 +108,8 @@ class DistanceCounter {
         continue;
       }
       const double sources = sampled(members) ? request_.sources : members.size();
-      large.push_back({members, c, counts_.samples.size(), sources * members.size()});
+      large.push_back(
+          {members, c, components.depth(c), counts_.samples.size(), sources * members.size()});
       cost += large.back().weight;
       if (sampled(members))
         counts_.samples.push_back({members[0], static_cast<Node>(members.size()),
@@ -119,6 +126,7 @@ class DistanceCounter {
   struct Task {
     Members members;
     Node number;
+    Node depth;
     std::size_t sample;  ///< its place among the samples, if it is one
     double weight;
   };
@@ -179,7 +187,18 @@ class DistanceCounter {
     });
   }
 
+  void add_pairs(const Task& task, const Pairs& pairs) {
+    const std::scoped_lock lock(pairs_mutex_);
+    add_all(pairs_of(task.members), pairs);
+  }
+
   void count_large(const Task& task) {
+    if (const auto chains = request_.per_node ? std::nullopt
+                                              : find_chains(graph_, task.members, task.depth,
+                                                            labels_, slots_.workers)) {
+      if (!mine(task.number)) return slots_.add_progress(task.weight);
+      return add_pairs(task, count_pairs(*chains, slots_, task.weight));
+    }
     const Layout layout =
         lay_out(graph_, task.members, request_.per_node ? Searches::every_node : Searches::pairs,
                 labels_, slots_.workers);
@@ -193,8 +212,7 @@ class DistanceCounter {
       } else {
         search.add_pairs(batch, pairs);
       }
-      const std::scoped_lock lock(pairs_mutex_);
-      add_all(pairs_of(task.members), pairs);
+      add_pairs(task, pairs);
     });
   }
 

@@ -1,4 +1,4 @@
-#include "counts/reference.hpp"
+#include "support/reference_counts.hpp"
 
 #include <algorithm>
 #include <map>

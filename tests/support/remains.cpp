@@ -1,4 +1,4 @@
-#include "orders/reference.hpp"
+#include "support/remains.hpp"
 
 #include <algorithm>
 #include <numeric>
