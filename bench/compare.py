@@ -7,9 +7,7 @@ passes --limit is stopped, and its time is scaled up from the random share of th
 
 import argparse
 import json
-import os
 import re
-import subprocess
 import sys
 import time
 from collections.abc import Iterator
@@ -20,8 +18,10 @@ from typing import Any
 
 import numpy as np
 import peers
+from paths import PathRows
 from scipy.io import mmread, mmwrite
 from scipy.sparse import csr_array, diags_array, kronsum, tril
+from timing import Time, bench, output, sampled, yardstick
 
 ROOT = Path(__file__).resolve().parents[1]
 MODELS = {
@@ -36,20 +36,6 @@ FILES = {
     "as": "as-caida20071105.txt.gz",
     "gnutella": "p2p-Gnutella31.txt.gz",
     "roads": "cal.cedge --columns 2,3",
-}
-PATHS = {  # the file, the work, its column in the per-node table, and how to read the file
-    "gnutella_arcs": (
-        "networks/p2p-Gnutella31.txt.gz",
-        "distances",
-        "mean_inverse_distance",
-        ["--directed"],
-    ),
-    "chicago": (
-        "resilience/ChicagoRegional_net.tntp.gz",
-        "betweenness",
-        "betweenness",
-        ["--weights", "length"],
-    ),
 }
 GRAPHS = ["ba_5000", *FILES, "ba_100000", "s1_100000", "grid", "s1_1000000"]
 
@@ -83,19 +69,8 @@ WORKS = {
     ),
     "local_efficiency": Work("local_efficiency", {"networkx": peers.networkx_local_efficiency}, 64),
 }
+PATH_WORKS = ["arcs", "roads", "vulnerability", "full_matrix", "link_drops"]
 GPU_BATCH = 1024
-
-
-@dataclass
-class Time:
-    program: str
-    seconds: float
-    share: float = 1  # of the work, from which the time was scaled
-
-
-def output(*command: object, **environment: str) -> str:
-    words = [str(word) for word in command]
-    return subprocess.check_output(words, text=True, env={**os.environ, **environment})
 
 
 class Comparison:
@@ -132,33 +107,14 @@ class Comparison:
         return file
 
     def netfray(self, work: str, *subject: object) -> list[Time]:
-        options = ["--work", work, "--limit", self.options.netfray_limit, "--json"]
-        results = json.loads(output(self.options.netfray, "bench", *subject, *options))["results"]
-        return [Time(f"netfray {row['backend']}", row["fastest"]) for row in results]
+        return bench(self.options.netfray, work, self.options.netfray_limit, *subject)
 
     def peer(self, name: str, work: Work, matrix: csr_array, expected: np.ndarray) -> Time:
-        values = work.peers[name](matrix)
-        nodes = np.random.default_rng(1).permutation(len(expected)).tolist()
-        batch = GPU_BATCH if name == "cupy" else work.batch or len(nodes)
-        done, seconds = 0, 0.0
-        while done < len(nodes) and seconds < self.options.limit:
-            some = nodes[done : done + batch]
-            start = time.perf_counter()
-            theirs = np.asarray(values(some), dtype=float)
-            seconds += time.perf_counter() - start
-            np.testing.assert_allclose(theirs, expected[some], rtol=1e-9, err_msg=name)
-            done += len(some)
-        return Time(name, seconds * len(nodes) / done, done / len(nodes))
+        batch = GPU_BATCH if name == "cupy" else work.batch or len(expected)
+        return sampled(name, work.peers[name](matrix), expected, batch, self.options.limit)
 
     def yardstick(self, name: str) -> Path | None:
-        program = self.folder / name
-        source = self.options.shared / "yardstick" / name
-        if not program.exists() and source.parent.exists():
-            compiler = ["g++", "-march=x86-64-v3", "-fopenmp", f"{source}.cpp"]
-            if name != "cpu":
-                compiler = ["nvcc", "-arch=native", f"{source}.cu"]
-            output(*compiler, "-std=c++20", "-O3", "-o", program)
-        return program if program.exists() else None
+        return yardstick(self.options.shared, self.folder, name)
 
     def yardsticks(self, matrix: csr_array, closeness: float) -> Iterator[Time]:
         edges = self.folder / "edges.txt"
@@ -182,10 +138,8 @@ class Comparison:
         start = time.perf_counter()
         scores = np.array(graph.betweenness())
         seconds = time.perf_counter() - start
-        attack = ["--by", "betweenness_initial", "--removed", 0, "--no-report"]
-        output(self.options.netfray, "attack", file, *attack, "--out", file.with_suffix(""))
-        order = np.loadtxt(next(file.with_suffix("").glob("orders/*.csv")), int, skiprows=1)
-        np.testing.assert_allclose(scores[order - 1], np.sort(scores)[::-1], rtol=1e-9)
+        ours = PathRows(self.options).column(file, "betweenness", "--metrics", "betweenness")
+        np.testing.assert_allclose(scores, ours, rtol=1e-9)
         return Time("igraph", seconds)
 
     def compare(self, name: str, file: Path) -> None:
@@ -211,25 +165,12 @@ class Comparison:
             times = [*self.netfray("betweenness", file), self.betweenness(file, matrix)]
             self.show(name, "betweenness", times)
 
-    def compare_paths(self) -> None:
-        """Both follow the file's directions. igraph's time is for all the nodes."""
-        for name, (source, work, column, options) in PATHS.items():
-            path = self.options.shared / "data" / source
-            if not path.exists() or not find_spec("igraph"):
-                print(f"left out {name}: no reference data, or no igraph", file=sys.stderr)
-                continue
-            file, table = self.folder / f"{name}.graphml", self.folder / f"{name}.csv"
-            output(self.options.netfray, "convert", path, *options, "--out", file)
-            scores = ["--metrics", column if column == work else "nodes", "--per-node", table]
-            output(self.options.netfray, "measure", file, *options, *scores)
-            ours = np.genfromtxt(table, delimiter=",", names=True)[column]
-            times = self.netfray(work, file, *options)
-            values = peers.igraph_paths(file, work)
-            start = time.perf_counter()
-            theirs = values()
-            times.append(Time("igraph", time.perf_counter() - start))
-            np.testing.assert_allclose(theirs, ours, rtol=1e-9, err_msg=name)
-            self.show(name, work, times)
+    def compare_paths(self, work: str) -> None:
+        if work != "full_matrix" and not (self.options.shared.exists() and find_spec("igraph")):
+            print(f"left out {work}: no reference data, or no igraph", file=sys.stderr)
+            return
+        for row in getattr(PathRows(self.options), work)():
+            self.show(*row)
 
     def compare_samplers(self) -> None:
         for work, name, nodes in [("s1_pairs", "s1", 10**6), ("s1_linear", "s1_linear", 10**7)]:
@@ -244,20 +185,21 @@ class Comparison:
             self.rows.append({"graph": graph, "work": work, **vars(timed)})
             ratio = timed.seconds / times[0].seconds
             scaled = f"  scaled from {timed.share:.2%}" if timed.share < 1 else ""
-            line = f"{graph:12}{work:18}{timed.program:34}{timed.seconds:10.4g} s{ratio:10.4g} x"
+            line = f"{graph:12}{work:22}{timed.program:34}{timed.seconds:10.4g} s{ratio:10.4g} x"
             print(line + scaled, flush=True)
         document = {"hardware": self.devices, "results": self.rows}
         (self.folder / "compare.json").write_text(json.dumps(document, indent=1))
 
 
 def main() -> None:
-    works = [*WORKS, "ensemble", "betweenness", "paths", "sampling"]
+    works = [*WORKS, "ensemble", "betweenness", "sampling", *PATH_WORKS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--netfray", type=Path, default=ROOT / "build" / "netfray")
+    parser.add_argument("--beside", type=Path, help="another netfray, to time whole processes of")
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--folder", type=Path, default=ROOT / "results" / "compare")
     parser.add_argument("--graphs", nargs="*", choices=GRAPHS, default=GRAPHS)
-    parser.add_argument("--work", nargs="+", choices=works, default=works)
+    parser.add_argument("--work", nargs="+", choices=works, default=works[:-1])
     parser.add_argument("--skip", nargs="+", default=[], help="peers, or the yardsticks cpu or gpu")
     parser.add_argument("--limit", type=float, default=5, help="seconds for a peer")
     parser.add_argument("--netfray-limit", type=float, default=30, help="netfray bench's --limit")
@@ -269,8 +211,9 @@ def main() -> None:
             comparison.compare(name, file)
         else:
             print(f"left out {name}: no reference data", file=sys.stderr)
-    if "paths" in comparison.options.work:
-        comparison.compare_paths()
+    for work in PATH_WORKS:
+        if work in comparison.options.work:
+            comparison.compare_paths(work)
     if "sampling" in comparison.options.work and comparison.gpu:
         comparison.compare_samplers()
 

@@ -4,13 +4,16 @@ Each function takes a symmetric adjacency matrix, builds the library's own graph
 part that is timed: a function from some nodes to their values.
 """
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.sparse import csr_array, triu
+from scipy.sparse import csc_array, csr_array, eye_array, triu
+from scipy.sparse.csgraph import floyd_warshall, laplacian
+from scipy.sparse.linalg import splu
 
 Values = Callable[[list[int]], ArrayLike]
 Peer = Callable[[csr_array], Values]
@@ -48,6 +51,58 @@ def igraph_paths(file: Path, work: str) -> Callable[[], ArrayLike]:
     if work == "distances":
         return lambda: graph.harmonic_centrality(mode="out")
     return lambda: graph.betweenness(weights="weight")
+
+
+def igraph_lengths(matrix: csr_array) -> Values:
+    graph, lengths = igraph_graph(matrix), matrix[triu(matrix).nonzero()].tolist()
+    return lambda sources: graph.harmonic_centrality(sources, weights=lengths)
+
+
+def routingkit_lengths(matrix: csr_array) -> Values:
+    """A customizable contraction hierarchy. Its lengths are whole numbers, here of millionths."""
+    import routingkit_cch as kit
+
+    nodes, arcs = matrix.shape[0], matrix.tocoo()
+    tails, heads = arcs.row.tolist(), arcs.col.tolist()
+    hierarchy = kit.CCH(elimination_order(matrix), tails, heads, False)
+    metric = kit.CCHMetric(hierarchy, np.rint(arcs.data * 1e6).astype(int).tolist())
+    query = kit.CCHOneToMany(metric, list(range(nodes)))
+
+    def closeness(source: int) -> float:
+        distances = np.array(query.distances_from(source), dtype=float)
+        return float((1e6 / distances[distances > 0]).sum() / (nodes - 1))
+
+    return lambda sources: [closeness(source) for source in sources]
+
+
+def elimination_order(matrix: csr_array) -> list[int]:
+    """By minimum degree. RoutingKit's own orders need positions, or ignore the added links."""
+    system = csc_array(laplacian(csr_array(matrix > 0, dtype=float)) + eye_array(matrix.shape[0]))
+    factors = splu(system, permc_spec="MMD_AT_PLUS_A", options={"SymmetricMode": True})
+    return [int(node) for node in np.argsort(factors.perm_c)]
+
+
+def igraph_drops(matrix: csr_array) -> Values:
+    """All distances again without each node."""
+    graph, nodes = igraph_graph(matrix), matrix.shape[0]
+
+    def efficiency(part: Any) -> float:
+        return math.fsum(part.harmonic_centrality(normalized=False)) / (nodes * (nodes - 1))
+
+    intact = efficiency(graph)
+    return lambda lost: [intact - efficiency(graph - node) for node in lost]
+
+
+def scipy_local_efficiency(strengths: NDArray[np.float64]) -> Values:
+    """Of a full matrix."""
+    nodes = len(strengths)
+
+    def around(node: int) -> float:
+        others = np.delete(np.delete(strengths, node, 0), node, 1)
+        distances = floyd_warshall(np.divide(1, others, where=others > 0, out=0 * others))
+        return float((1 / distances[distances > 0]).sum() / ((nodes - 1) * (nodes - 2)))
+
+    return lambda centres: [around(node) for node in centres]
 
 
 def networkit_distances(matrix: csr_array) -> Values:

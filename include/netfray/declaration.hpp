@@ -2,6 +2,7 @@
 
 // What the declarations of models, transforms, scores, strategies, metrics and analyses share.
 
+#include <algorithm>
 #include <string_view>
 
 #include "netfray/graph.hpp"
@@ -20,6 +21,11 @@ struct Outline {
   Count chains = 0;  ///< then also its links, if each path of nodes of degree 2 is taken for one
 
   bool thin() const { return depth > 0; }
+  /// From 0 for a tree to 1 for a square grid, and on. Most arcs of roads have a twin.
+  double meshing() const {
+    return std::max(static_cast<double>(edges) / (directed ? 2 : 1) / std::max<Node>(nodes, 1) - 1,
+                    0.0);
+  }
   /// Whether its paths are undirected hops, for which the quickest methods are.
   bool plain() const { return !weighted && !directed; }
 };

@@ -61,7 +61,7 @@ std::vector<double> node_scores(const NetworkRef& network, const std::string& na
   const Graph& graph = network.network->graph;
   const Values values = defaults(score.parameters);
   Cost cost;
-  cost.add(score.seconds(values, outline_of(graph)), work_on(outline_of(graph), score.work));
+  cost.add(score.seconds(values, measured_outline(graph)), work_on(outline_of(graph), score.work));
   return on_chosen_backend(cost, settings, [&](const Backend& backend) {
     return score({.graph = graph, .backend = backend, .values = values});
   });

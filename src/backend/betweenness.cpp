@@ -156,6 +156,11 @@ double betweenness_cpu_seconds(const Outline& outline, const BetweennessOptions&
   const Node nodes = outline.nodes;
   const Count edges = outline.edges;
   const double sources = options.sources == 0 ? nodes : std::min(nodes, options.sources);
+  if (outline.thin() && sources == nodes) {
+    const double meshing = outline.meshing();
+    return (1e-6 + (1.3e-9 + 13e-9 * meshing * std::pow(std::min(meshing, 1.0), 2)) * nodes) *
+           nodes;
+  }
   const double cache_misses = std::clamp(nodes / 5e4, 1.0, 5.0);
   return (2e-7 + (options.links ? 6e-9 : 4e-9) * sources) * cache_misses *
          static_cast<double>(nodes + edges);

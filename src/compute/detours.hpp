@@ -1,10 +1,10 @@
 #pragma once
 
-// How the distances from one source grow when a node or link is lost. A node moves away only if
-// every shortest path to it leads through the item, that is, if the item dominates it. So an item
-// needs a search of only its subtree in the tree of dominators. And a detour that reaches a node
-// delays all that it dominates by no more, so the search takes whole subtrees at a time, and
-// follows only the arcs across the tree.
+// How the distances from one source, along lengths or directions, grow when a node or link is lost.
+// A node moves away only if every shortest path to it leads through the item, that is, if the item
+// dominates it. So an item needs a search of only its subtree in the tree of dominators. And a
+// detour that reaches a node delays all that it dominates by no more, so the search takes whole
+// subtrees at a time, and follows only the arcs across the tree.
 
 #include "compute/trees.hpp"
 

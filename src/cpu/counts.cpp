@@ -34,8 +34,17 @@ double step_seconds(Node nodes, Count edges, const Request& request) {
   return size * (15e-9 + batch * std::ceil(sources / kBatchSources));
 }
 
+// The same for the distances of roads and grids, of 2,500 to 250,000 nodes.
 double thin_seconds(const Outline& outline, const Request& request) {
-  return step_seconds(outline.nodes, outline.edges, request);
+  const double n = outline.nodes;
+  const double setup =
+      step_seconds(outline.nodes, outline.edges, {.distances = true, .sources = 1});
+  if (request.sources != 0 && request.sources < n)
+    return setup + 8e-9 * std::max(std::sqrt(n / 2e4), 1.0) * n * request.sources;
+  if (request.per_node) return setup + 1.6e-9 * n * n;
+  if (outline.directed) return setup + 1e-9 * n * n;
+  const auto chains = static_cast<double>(outline.chains);
+  return setup + std::min(0.6e-9 * n * n, 7e-9 * chains * chains);
 }
 
 double neighbourhood_seconds(Node nodes, Count edges, const Request& request) {

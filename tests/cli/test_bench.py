@@ -7,7 +7,7 @@ import sys
 import pytest
 
 WORKS = """s1_pairs s1_linear s1_whole distances ensemble triangles local_efficiency
-    attack_distances attack betweenness betweenness_attack vulnerability"""
+    attack_distances attack betweenness betweenness_attack vulnerability link_vulnerability"""
 
 
 def test_every_work_is_timed_on_one_thread_and_all(netfray):
@@ -42,11 +42,11 @@ def test_the_gpu_has_its_start_up_and_transfers_apart(netfray, gpu):
 
 def test_the_comparison_with_peers_runs(netfray, root):
     script = [sys.executable, root / "bench" / "compare.py", "--netfray", netfray.path]
-    options = ["--graphs", "ba_5000", "--work", "distances", "triangles", "--limit", "0.01"]
-    quick = ["--skip", "cpu", "gpu", "cupy", "--folder", netfray.folder]
+    options = ["--graphs", "ba_5000", "--work", "distances", "triangles", "full_matrix"]
+    quick = ["--limit", "0.01", "--skip", "cpu", "gpu", "cupy", "--folder", netfray.folder]
     subprocess.run([*script, *options, *quick], check=True)
     results = json.loads((netfray.folder / "compare.json").read_text())["results"]
-    assert {"netfray cpu 1", "networkx"} <= {row["program"] for row in results}
+    assert {"netfray cpu 1", "networkx", "scipy"} <= {row["program"] for row in results}
 
 
 @pytest.mark.gpu

@@ -43,6 +43,26 @@ def test_realizations_share_their_waits_and_launches(netfray, cost, network):
     assert more["launches"] - few["launches"] <= 160
 
 
+def test_weighted_roads_share_their_waits_and_launches(netfray, cost):
+    ladder = nx.circular_ladder_graph(135)
+    netfray.write("roads.txt", "\n".join(f"{u} {v} {1 + u * v % 7}" for u, v in ladder.edges))
+    attack = {
+        "kind": "attack",
+        "by": "random",
+        "removed": [1, 2],
+        "metrics": "weighted_global_efficiency",
+        "robustness": "none",
+    }
+    network = {"file": "roads.txt", "weights": "length"}
+    few, more = (
+        cost({"realizations": count, "networks": [network], "analyses": [attack]})
+        for count in (2, 42)
+    )
+    assert more["warps"] > 2 * few["warps"]
+    assert more["host_waits"] - few["host_waits"] <= 40
+    assert more["launches"] - few["launches"] <= 160
+
+
 def test_a_drawn_graph_stays_on_the_device(cost):
     quick = {"metrics": ["global_efficiency", "clustering"], "sources": 4}
     analyses = [

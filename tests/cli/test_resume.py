@@ -119,6 +119,30 @@ def test_a_ranking_of_nodes_resumes(netfray, analysis, pattern):
     assert netfray.tables("out") == netfray.tables("calm")
 
 
+@pytest.mark.parametrize(
+    ("nodes", "weights", "analysis", "pattern"),
+    [
+        (60_000, "length", {"metrics": "weighted_global_efficiency"}, "*/weighted*"),
+        (30_000, None, {"by": "betweenness_initial"}, "*/scores*"),
+        (14_000, "length", {"by": "betweenness_initial"}, "*/scores*"),
+    ],
+)
+def test_one_long_pass_is_saved_part_way(netfray, nodes, weights, analysis, pattern):
+    ladder = [(v, (v + 2) % nodes) for v in range(nodes)] + [(v, v + 1) for v in range(0, nodes, 2)]
+    netfray.write("g.txt", "\n".join(f"{u} {v} {1 + u * v % 7}" for u, v in ladder))
+    attack = {"kind": "attack", "by": "random", "removed": [1], "metrics": "nodes", **analysis}
+    network = {"file": "g.txt", "weights": weights} if weights else {"file": "g.txt"}
+    config = {"networks": [network], "analyses": [{**attack, "robustness": "none"}]}
+    netfray.run(config, "calm", "--backend", "cpu")
+    with start(netfray, config, "--save-every", 0.002, "--threads", 1, "--backend", "cpu") as job:
+        wait_until(lambda: saved(netfray, pattern), job)
+        job.kill()
+    assert len(saved(netfray, pattern)) == 1
+    assert not saved(netfray)
+    netfray.run(config, "out", "--backend", "cpu")
+    assert netfray.tables("out") == netfray.tables("calm")
+
+
 @pytest.mark.parametrize("room", [3000, 20000, 100000])
 def test_a_full_disk_leaves_no_half_table(netfray, study, room):
     netfray.run(study, "calm")

@@ -269,22 +269,4 @@ std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, cons
   return results;
 }
 
-double weighted_cpu_seconds(const Outline& outline, const WeightedRequest& request) {
-  const Node nodes = outline.nodes;
-  const Count edges = outline.edges;
-  // Chains cost next to nothing, and of a long row only the short arcs are read.
-  const auto per_pair = [](double degree) {
-    return 3e-9 * std::clamp(degree - 1.6, 0.3, 7.0) + 2.5e-11 * degree;
-  };
-  const double n = std::max<Node>(nodes, 1);
-  const double degree = 2 * static_cast<double>(edges) / n;
-  const double setup = 6e-8 * n * (1 + degree);
-  // Scattered sources share less of their searches.
-  const double sources = request.sources == 0 ? n : std::min(n, 4.0 * request.sources);
-  const double global = sources * n * per_pair(degree);
-  const double local = n * degree * degree * (3e-9 + per_pair(degree * degree / n));
-  return setup + (request.global ? global : 0) + (request.local ? local : 0) +
-         (request.clustering ? 2e-9 * n * degree * degree : 0);
-}
-
 }  // namespace netfray

@@ -148,6 +148,16 @@ double tree_betweenness_seconds(const Outline& outline, Node sources) {
          (5e-8 * outline.nodes + 6e-9 * static_cast<double>(outline.edges));
 }
 
-double tree_loss_seconds(const Outline& outline) { return tree_betweenness_seconds(outline, 0); }
+// A node is worked on again for each of its dominators. In a thin network it has many, unless paths
+// tie as they do on the hops of a grid.
+double tree_loss_seconds(const Outline& outline) {
+  const double n = outline.nodes;
+  const double meshing = outline.meshing();
+  if (!outline.plain())
+    return 4 * tree_betweenness_seconds(outline, 0) +
+           (5e-9 + 15e-9 * meshing) * outline.depth * n * n;
+  if (!outline.thin()) return 3e-8 * n * (n + static_cast<double>(outline.edges));
+  return (1e-8 + 2e-9 * std::clamp(1.3 * (1 - meshing), 0.1, 1.0) * outline.depth) * n * n;
+}
 
 }  // namespace netfray::paths

@@ -100,6 +100,7 @@ std::vector<Block> split_into_blocks(const Graph& graph, bool links, const Worke
   for (const Count b : top_first) {
     std::vector<Layers>& behind = blocks[b].behind;
     behind[members[b].top] = without(around[top_of(b)], branches[b]);
+    blocks[b].layers = std::ranges::max_element(behind, {}, &Layers::size)->size();
     const Adjacency rows = adjacency(blocks[b].part.graph);
     std::vector<Node> cuts;
     for (Node i = 0; i < behind.size(); ++i) {

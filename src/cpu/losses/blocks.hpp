@@ -17,6 +17,7 @@ struct Block {
   Component part;
   bool is_true;                  ///< and not a whole graph that was left in one piece
   std::vector<Layers> behind{};  ///< by member: the nodes whose way in it is, itself too
+  Node layers = 0;               ///< the most that are behind a member
   Node depth = 0;                ///< at least half its diameter, and at most all of it
 };
 
@@ -60,8 +61,9 @@ class Worth {
   std::vector<Wide> sums_;
 };
 
-/// From a table of all distances in the block.
-void add_by_table(const Block& block, const Ledger& ledger, double seconds, const Journal& journal);
+/// From a table of all distances in the block. Does nothing and gives false if the table shows that
+/// searches would be quicker.
+bool add_by_table(const Block& block, const Ledger& ledger, double seconds, const Journal& journal);
 bool suits_table(const Block& block);
 
 /// From a search for each member.

@@ -53,6 +53,11 @@ class TableLosses {
     return 2 * lost_to_far_ends(link);
   }
 
+  Count rows_to_renew(Node gone) {
+    choose_for_node(gone);
+    return chosen_.size();
+  }
+
  private:
   // The columns whose shortest paths to the second node all end with the link from the first.
   Row only_by(Edge arc, Node tile) const {
@@ -192,14 +197,14 @@ class TableLosses {
     for (const Node i : open)
       farthest = greater(farthest, below(Row(cells_[i]), kApart) & cells_[i]);
     const Node end = std::ranges::max(farthest.stored()) / kHop + table_.layers;
-    const Node columns = table_.columns(tile);
     Wide lost = 0;
     for (const Node i : open) {
       const Cells& was = table_.at(tile, chosen_[i]);
       const Cells& now = cells_[i];
-      if (!below(Row(was), now).any()) continue;
+      const Columns moved = below(Row(was), now).columns();
       const Wide* const worth = worth_[i].below(end);
-      for (Node c = 0; c < columns; ++c) lost += worth[was[c] >> 1] - worth[now[c] >> 1];
+      moved.for_each([&](Node c) { lost += worth[was[c] >> 1] - worth[now[c] >> 1]; });
+      if ((moved.bits & table_.hiding[tile].bits) == 0) continue;
       for (const auto [c, further, nodes] : table_.hidden[tile])
         lost += (worth[(was[c] >> 1) + further] - worth[(now[c] >> 1) + further]) * nodes;
     }
@@ -245,9 +250,8 @@ class TableLosses {
   const DistanceTable& table_;
   std::span<const Wide> inverse_;
   std::vector<std::pair<Node, Node>> ranked_;
-  std::vector<Node> chosen_;  ///< every pair that is moved apart has an end here
-  std::vector<Node>
-      columns_;  ///< and every such pair of chosen nodes; once laid out, by their places
+  std::vector<Node> chosen_;     ///< every pair that is moved apart has an end here
+  std::vector<Node> columns_;    ///< and every such pair of chosen nodes; later, their places
   std::vector<Node> place_;      ///< among the chosen, while they are laid out
   std::vector<Cells> far_ends_;  ///< by tile: the other columns that may be the end of such a pair
   std::vector<Node> far_tiles_;
@@ -261,6 +265,17 @@ class TableLosses {
   std::vector<Cell> mirrored_;  ///< by place in `outside_`, and then by column: the new distances
 };
 
+// In a random graph a lost node moves many rows, each in few columns. A search costs more the
+// deeper the graph is, and is then quicker.
+bool renews_few_rows(const DistanceTable& table, Node depth) {
+  constexpr Count kSample = 64;
+  constexpr Count kRowsPerLevel = 12;
+  TableLosses<CellVectors<Portable::kWidth>> trial(table, {});
+  Count rows = 0;
+  for (Count i = 0; i < kSample; ++i) rows += trial.rows_to_renew(i * table.rows.nodes() / kSample);
+  return rows <= kSample * kRowsPerLevel * depth;
+}
+
 }  // namespace
 
 bool suits_table(const Block& block) {
@@ -269,9 +284,10 @@ bool suits_table(const Block& block) {
   return block.is_true && nodes >= kColumns && nodes <= paths::kLargestDistanceTable;
 }
 
-void add_by_table(const Block& block, const Ledger& ledger, double seconds,
+bool add_by_table(const Block& block, const Ledger& ledger, double seconds,
                   const Journal& journal) {
   const DistanceTable table(block, ledger.workers);
+  if (!ledger.links && !renews_few_rows(table, block.depth)) return false;
   // A node is a loop. Items that lie close together read the same rows, so they follow each other.
   std::vector<std::pair<Edge, Count>> items;
   for (Node i = 0; const Count item : block.part.items) {
@@ -299,6 +315,7 @@ void add_by_table(const Block& block, const Ledger& ledger, double seconds,
       journal, of_items, [&](const std::vector<Wide>& some) {
         for (const Wide one : some) ledger.lost[item++->second] += one;
       });
+  return true;
 }
 
 }  // namespace netfray::cpu::losses

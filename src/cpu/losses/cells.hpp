@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
-#include <cstring>
 
 #include "netfray/graph.hpp"
 
@@ -14,6 +14,27 @@ inline constexpr Node kColumns = 64;
 
 /// A row's cells in one tile of a table.
 struct alignas(64) Cells : std::array<Cell, kColumns> {};
+
+/// A set of a tile's columns, with the bits in an order that is quick to make from cells.
+struct Columns {
+  Count bits = 0;
+
+  void add(Node column) { bits |= Count{1} << (column % 4 * 16 + column / 4); }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (Count left = bits; left != 0; left &= left - 1) {
+      const auto bit = static_cast<Node>(std::countr_zero(left));
+      visit(bit % 16 * 4 + bit / 16);
+    }
+  }
+};
+
+inline constexpr Cells kColumnBits = [] {
+  Cells cells{};
+  for (Node c = 0; c < kColumns; ++c) cells[c] = static_cast<Cell>(1 << c / 4);
+  return cells;
+}();
 
 template <unsigned Width>
 struct CellRegister {
@@ -49,13 +70,18 @@ class CellVectors {
     return cells;
   }
 
-  bool any() const {
+  bool any() const { return union_of_words() != 0; }
+
+  /// Of a comparison's result.
+  Columns columns() const { return {(*this & kColumnBits).union_of_words()}; }
+
+  Count union_of_words() const {
     Vector all{};
     each([&](unsigned i) { all |= vectors_[i]; });
     const auto words = reinterpret_cast<Words>(all);
     Count word = 0;
     for (unsigned i = 0; i < Width; ++i) word |= words[i];
-    return word != 0;
+    return word;
   }
 
 #define NETFRAY_OF_TWO(name, expression)                                         \

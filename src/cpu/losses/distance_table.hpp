@@ -47,6 +47,8 @@ class DistanceTable {
       : numbers(cluster_ranks(adjacency(block.part.graph), kColumns)),
         behind(numbers.size()),
         hidden((numbers.size() + kColumns - 1) / kColumns),
+        hiding(hidden.size()),
+        layers(block.layers),
         widest(std::min<Count>(Count{2} * block.depth, numbers.size())),
         tiles_(hidden.size()),
         cells_(hidden.size() * numbers.size()) {
@@ -58,7 +60,7 @@ class DistanceTable {
       behind[v] = block.behind[member];
       for (Node further = 1; further < behind[v].size(); ++further)
         hidden[v / kColumns].push_back({v % kColumns, further, behind[v][further]});
-      layers = std::max<Node>(layers, behind[v].size());
+      if (behind[v].size() > 1) hiding[v / kColumns].add(v % kColumns);
     }
     const Vectors vectors = usable_vectors();
     workers.for_each(tiles(), [&](Node tile) {
@@ -82,8 +84,9 @@ class DistanceTable {
   Adjacency rows;
   std::vector<std::span<const Node>> behind;
   std::vector<std::vector<Layer>> hidden;  ///< by tile
-  Node widest;                             ///< no distance is greater
-  Node layers = 0;                         ///< the most that are behind a member
+  std::vector<Columns> hiding;             ///< by tile: those with such nodes
+  Node layers;
+  Node widest;  ///< no distance is greater
 
  private:
   // Columns past the last node stay apart from all.

@@ -23,7 +23,9 @@ std::vector<Wide> hop_losses(const Workers& workers, const Graph& graph, bool li
   double done = 0;
   for (const losses::Block& block : std::span(blocks.begin(), others.begin())) {
     const double share = effort(block) / all;
-    add_by_table(block, ledger, seconds * share, part_of(journal, done, done + share));
+    const Journal part = part_of(journal, done, done + share);
+    if (!add_by_table(block, ledger, seconds * share, part))
+      add_by_detours({&block, 1}, ledger, seconds * share, part);
     done += share;
   }
   add_by_detours(others, ledger, seconds * (1 - done), part_of(journal, done, 1));
