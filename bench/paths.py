@@ -85,8 +85,8 @@ class PathRows:
         for name, (source, reading) in ROADS.items():
             file, matrix = self.matrix(source, *weights, *reading.split())
             ours = self.column(file, "weighted_mean_inverse_distance", *weights)
-            measure = ["measure", self.data / source, *weights, *reading.split()]
-            times = self.whole_processes(*measure, "--metrics", "weighted_global_efficiency")
+            metric = ["--metrics", "weighted_global_efficiency"]
+            times = self.whole_processes("measure", file, *weights, *metric)
             times += self.elimination(matrix, ours.mean())
             times += [
                 sampled(peer, values(matrix), ours, 64, self.options.limit)

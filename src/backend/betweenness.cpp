@@ -57,7 +57,7 @@ PairSums by_elimination(const Backend& backend, const Blocks& blocks, double sec
                         const Journal& journal) {
   constexpr Node kLargest = 1 << 18;  // a batch takes half a kilobyte for each node
   if (blocks.largest < paths::kLeastEliminated || blocks.largest > kLargest) return {};
-  const double effort = 0.5 * blocks.largest * blocks.largest;
+  const double effort = 1.0 * blocks.largest * blocks.rows.nodes();
   std::optional<paths::Elimination> found = paths::eliminate(blocks.rows, effort, backend.workers);
   if (!found) return {};
   const paths::Hierarchy hierarchy(std::move(*found), blocks.rows, {}, false, backend.workers);

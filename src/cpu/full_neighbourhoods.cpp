@@ -20,12 +20,13 @@ class RepairedSearch {
         whole_(all.out.nodes(), kFar),
         distances_(whole_),
         direct_(whole_),
+        shares_(whole_.size()),
         parent_(whole_.size()),
         children_(whole_.size()) {}
 
   void search(Node source) {
     for (const Node v : reached_)
-      whole_[v] = distances_[v] = direct_[v] = kFar, children_[v].clear();
+      whole_[v] = distances_[v] = direct_[v] = kFar, shares_[v] = 0, children_[v].clear();
     reached_.clear();
     const paths::Arcs& out = all_.out;
     for (Count arc = out.offsets[source]; arc < out.offsets[source + 1]; ++arc)
@@ -36,7 +37,7 @@ class RepairedSearch {
       queue_.pop();
       if (distance > whole_[v]) continue;
       reached_.push_back(v);
-      distances_[v] = distance;
+      shares_[v] = share(1, distances_[v] = distance, all_.decay);
       if (v != source) children_[parent_[v]].push_back(v);
       for (Count arc = out.offsets[v]; arc < out.offsets[v + 1]; ++arc) {
         const Node u = out.targets[arc];
@@ -59,15 +60,26 @@ class RepairedSearch {
     for (bool fell = true; std::exchange(fell, false);) {
       for (const Node v : std::span(moved_).subspan(gone.size())) fell |= pull(v);
     }
-    double sum = 0;
-    const Adjacency& members = all_.members;
-    for (Count place = members.offsets[centre]; place < members.offsets[centre + 1]; ++place)
-      sum += share(all_.masses[place], distances_[members.targets[place]], all_.decay);
-    for (const Node v : moved_) distances_[v] = whole_[v];
+    for (const Node v : moved_) shares_[v] = share(1, distances_[v], all_.decay);
+    const double sum = add_shares(centre);
+    for (const Node v : moved_) shares_[v] = share(1, distances_[v] = whole_[v], all_.decay);
     return sum;
   }
 
  private:
+  double add_shares(Node centre) const {
+    double sum = 0;
+    const Adjacency& members = all_.members;
+    for (Count place = members.offsets[centre]; place < members.offsets[centre + 1]; ++place) {
+      const Node v = members.targets[place];
+      const double mass = all_.masses[place];
+      // A mass over a distance does not round as the mass times its inverse would.
+      const bool divides = all_.decay == paths::Decay::inverse && mass != 1;
+      sum += divides ? share(mass, distances_[v], all_.decay) : mass * shares_[v];
+    }
+    return sum;
+  }
+
   // Any path but the direct arc is at least the source's shortest arc plus its own last.
   bool pull(Node v) {
     const paths::Arcs& in = all_.in;
@@ -84,6 +96,7 @@ class RepairedSearch {
   std::vector<double> whole_;      ///< the distances in the whole graph
   std::vector<double> distances_;  ///< and in the present neighbourhood
   std::vector<double> direct_;     ///< the lengths of the source's arcs
+  std::vector<double> shares_;     ///< of a mass of 1 at those distances
   std::vector<Node> parent_;
   std::vector<std::vector<Node>> children_;
   std::vector<Node> reached_;

@@ -10,6 +10,7 @@
 #include "backend/paths/shape.hpp"
 #include "compute/betweenness.hpp"
 #include "core/sort.hpp"
+#include "graph/hops.hpp"
 
 namespace netfray::paths {
 namespace {
@@ -18,17 +19,39 @@ constexpr Count kItemsAtOnce = 1 << 21;  // nodes and arcs of the graphs that go
 constexpr Count kRunItems = 1 << 13;     // of the neighbourhoods that make one graph
 constexpr Node kCloseSources = 512;      // those that a share takes together, and a search
 
-// Sources that lie close together reach a node at few different levels. The giant's come first, and
-// then those that lead to it, as the search for its hub meets them.
-void cluster_sources(Digraph& graph) {
+// By node: its walks of a few arcs into the giant.
+std::vector<float> short_walks(const Digraph& graph) {
+  std::vector<float> walks(graph.in_giant.begin(), graph.in_giant.end());
+  for (int length = 0; length < 3; ++length) {
+    const std::vector<float> shorter = walks;
+    for (Node v = 0; v < walks.size(); ++v) {
+      for (const Node u : graph.rows.neighbours(v)) walks[v] += shorter[u];
+    }
+  }
+  return walks;
+}
+
+// A batch is quick if its sources reach a node at few different levels. In a small world they do if
+// they spread equally fast, and elsewhere if they lie close together. The giant's come first.
+void order_sources(Digraph& graph) {
   if (graph.sources.empty()) return;
   Adjacency in = reversed(graph.rows);
   const Node hub = std::ranges::max(
       graph.sources, {}, [&](Node v) { return std::pair(graph.in_giant[v], in.degree(v)); });
-  const std::vector<Node> rank = cluster_ranks(std::move(in), kCloseSources, hub);
+  const std::vector<Node> hops = hops_from(in, hub);
+  const auto is_far = [&](Node v) {
+    return hops[v] != kUnreached && hops[v] > 2 * std::bit_width(hops.size());
+  };
+  std::vector<Node> rank(hops.size());
+  if (std::ranges::any_of(graph.sources, is_far)) {
+    rank = cluster_ranks(std::move(in), kCloseSources, hub);
+  } else {  // floats that are not negative are in the order of their bits
+    std::ranges::transform(short_walks(graph), rank.begin(),
+                           [](float walks) { return std::bit_cast<Node>(walks); });
+  }
   sort_by_key(
-      graph.sources, [&](Node v) { return rank[v] + (graph.in_giant[v] != 0 ? 0 : rank.size()); },
-      Workers(1));
+      graph.sources,
+      [&](Node v) { return rank[v] + (graph.in_giant[v] != 0 ? 0 : Count{1} << 32); }, Workers(1));
 }
 
 class DirectedStep {
@@ -54,7 +77,7 @@ class DirectedStep {
                   shape_->samples.empty() && !request_.per_node};
     for (const Stratum& stratum : shape_->samples)
       graph.sources.insert(graph.sources.end(), stratum.sources.begin(), stratum.sources.end());
-    cluster_sources(graph);
+    order_sources(graph);
     std::vector<Node> own;
     for (Node i = 0; i < graph.sources.size(); ++i) {
       if (i / kCloseSources % request_.share.parts == request_.share.part)

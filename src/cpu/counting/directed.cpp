@@ -156,6 +156,12 @@ class ArcSearch {
 
   void wake_neighbours() {
     if (Count{changes_} * 4 < std::exchange(pulls_, 0)) sleep();
+    if (Count{changes_} * 16 > masks_.size()) {  // few would be left asleep
+      std::ranges::fill(awake_, ~Word{0});
+      awake_.back() = ~(~Word{0} << masks_.size() % kWordBits);
+      std::ranges::fill(announced_, ~Word{0});
+      changes_ = 0;
+    }
     for (const Node v : std::span(changed_).first(std::exchange(changes_, 0))) {
       Word& word = announced_[v / kWordBits];
       if ((word >> v % kWordBits & 1) != 0) continue;
