@@ -157,15 +157,16 @@ __host__ __device__ double pairs_in(Wide sum) {
 // lead to a term lie in the rows along one shortest path of up to `depth` links, and count twice,
 // since path counts both multiply and divide. Fixed point then cuts up to two terms for each
 // source. A score of 0 is exact: any other is at least 1 / nodes. The CPU may sum by elimination
-// instead. The allowance for that is measured and not proved: ten times the largest error seen.
+// instead. The allowance for that is measured and not proved: five times the largest error seen.
 double rounding_error(const Graph& component, Node depth, std::span<const double> scores) {
   std::vector<Node> highest = degrees(component);
   std::ranges::nth_element(highest, highest.begin() + depth, std::greater());
   const double additions = std::accumulate(highest.begin(), highest.begin() + depth + 1, 0.0);
-  constexpr double kOtherRoundings = 32 + 512;
+  constexpr double kOtherRoundings = 32;
+  constexpr double kByElimination = 256;
   double cut = 0;
   for (const double score : scores) cut = score > 0 ? component.nodes * 0x1p-63 / score : cut;
-  return (2 * additions + kOtherRoundings) * 0x1.01p-53 + cut;
+  return std::max(2 * additions + kOtherRoundings, kByElimination) * 0x1.01p-53 + cut;
 }
 
 // Queues the download of the items with the highest scores, lowest first, and of the sum of what

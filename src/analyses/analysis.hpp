@@ -31,10 +31,13 @@ struct UnitContext {
     return {other, seed, backend, checkpoints, file_stem, progress};
   }
 
-  /// For a score, whose entries depend on where distances are counted.
-  Journal score_journal(const std::string& key) const {
-    if (!backend.gpu_for(Work::distances)) return checkpoints.journal(key + "-cpu", progress);
-    return checkpoints.journal(key + "-gpu-" + to_text(backend.speedup[Work::distances]), progress);
+  /// For work whose entries depend on what of it a GPU does.
+  Journal routed_journal(std::string key, std::function<void(double)> report = {}) const {
+    key += backend.gpu ? "-gpu" : "-cpu";
+    for (const Work work : {Work::betweenness, Work::weighted, Work::trees})
+      key += backend.gpu_for(work) ? "1" : "0";
+    if (backend.gpu_for(Work::distances)) key += "-" + to_text(backend.speedup[Work::distances]);
+    return checkpoints.journal(key, report ? std::move(report) : progress);
   }
 };
 

@@ -84,7 +84,7 @@ struct Attack {
 Order find_order(const Attack& attack, const UnitContext& context) {
   const Journal journal = attack.strategy->recalculated
                               ? context.checkpoints.journal("order", context.progress)
-                              : context.score_journal("scores");
+                              : context.routed_journal("scores");
   const auto find = [&] {
     return attack.strategy->order(attack.order_values, context.network, context.seed,
                                   context.backend, journal);

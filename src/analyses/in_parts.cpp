@@ -167,10 +167,8 @@ std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Se
       fmt::format("weighted-{}-{}-{}", name_of(sequence), request.local, request.sources);
   // A stretch of one step saves as it goes.
   const auto weigh = [&](std::size_t i) {
-    const Journal journal = context.checkpoints.journal(
-        fmt::format("{}-{}-of-{}-{}", name, i, stretches,
-                    context.backend.gpu_for(Work::weighted) ? "gpu" : "cpu"),
-        [&](double done) {
+    const Journal journal =
+        context.routed_journal(fmt::format("{}-{}-of-{}", name, i, stretches), [&](double done) {
           context.progress((static_cast<double>(i) + done) / static_cast<double>(stretches));
         });
     return weighted_efficiency(context.backend, graph,

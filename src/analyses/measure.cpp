@@ -68,7 +68,7 @@ Table node_table(const HeldNetwork& network, const Observation& seen) {
 void add_score(Output& output, const Score& score, const UnitContext& context) {
   Table& nodes = output.tables.back().table;
   if (nodes.find(score.name)) return;
-  const Journal journal = context.score_journal(nodes.columns.emplace_back(score.name));
+  const Journal journal = context.routed_journal(nodes.columns.emplace_back(score.name));
   const auto values =
       score({context.host_graph(), context.backend, false, defaults(score.parameters), journal});
   for (Node v = 0; v < values.size(); ++v) nodes.rows[v].emplace_back(values[v]);

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "backend/paths/trees.hpp"
+#include "compute/rounds.hpp"
 #include "compute/ties.hpp"
-#include "core/rounds.hpp"
 #include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
 

@@ -84,7 +84,11 @@ void leave_ranks([[maybe_unused]] int status) {
   int started = 0;
   MPI_Initialized(&started);
   if (started == 0) return;
-  if (status != 0) MPI_Abort(MPI_COMM_WORLD, status);
+  if (status != 0) {
+    // An abort ends the launcher too, which may not yet have passed on the reason.
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    MPI_Abort(MPI_COMM_WORLD, status);
+  }
   MPI_Finalize();
 #endif
 }

@@ -204,9 +204,10 @@ void save_unit(const fs::path& folder, const Unit& unit, Record& record) {
 }
 
 fs::path checkpoint_folder(const fs::path& folder, const Unit& unit) {
+  constexpr int kLayout = 2;  // goes up whenever an entry of any journal changes its form
   const List& revisions = unit.task->revisions;
   return folder / "units" /
-         fmt::format("{}.pieces-{}{}", unit.id(), version(),
+         fmt::format("{}.pieces-{}-{}{}", unit.id(), version(), kLayout,
                      revisions.empty() ? "" : "-" + sha256(packed(revisions)).substr(0, 8));
 }
 

@@ -136,7 +136,9 @@ Ends guess_ends(const NetworkTable& table) {
   if (table.preamble.own || table.preamble.konect) return {first, second};
   const bool wide = table.width > second + 1;
   std::optional<Ends> rival = wide ? likelier_ends(table, first) : std::nullopt;
-  if (wide && !has_index && may_be_edge_ids(table.sample, first)) rival = {first + 1, first + 2};
+  const bool third_is_weight = table.options.contains("weights") && table.width == first + 3;
+  if (wide && !has_index && !third_is_weight && may_be_edge_ids(table.sample, first))
+    rival = {first + 1, first + 2};
   // Fractions are values, as in a matrix with a column of remarks, and hardly names.
   if (wide && !rival && contents(rows, second).numeric() && contents(rows, second).fractions) {
     if (contents(rows, second + 1).fractions)

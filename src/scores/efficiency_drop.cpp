@@ -3,9 +3,9 @@
 
 #include "backend/betweenness.hpp"
 #include "backend/paths/trees.hpp"
+#include "compute/rounds.hpp"
 #include "compute/ties.hpp"
 #include "compute/trees.hpp"
-#include "core/rounds.hpp"
 #include "graph/components.hpp"
 #include "netfray/scores.hpp"
 #include "netfray/vulnerability.hpp"

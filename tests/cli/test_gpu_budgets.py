@@ -58,7 +58,7 @@ def test_weighted_roads_share_their_waits_and_launches(netfray, cost):
         cost({"realizations": count, "networks": [network], "analyses": [attack]})
         for count in (2, 42)
     )
-    assert more["warps"] > 2 * few["warps"]
+    assert more["warps"] - few["warps"] >= 40 * 2 * (268 // 32)
     assert more["host_waits"] - few["host_waits"] <= 40
     assert more["launches"] - few["launches"] <= 160
 

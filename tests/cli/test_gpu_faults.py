@@ -26,7 +26,7 @@ MANY_STEPS = {
         {"kind": "attack", "by": "random", "metrics": "giant_nodes", "robustness": "none"}
     ],
 }
-WORKS = ("distances", "triangles", "betweenness", "weighted", "sampling")
+WORKS = ("distances", "triangles", "betweenness", "weighted", "sampling", "trees")
 
 
 @pytest.fixture
@@ -145,6 +145,19 @@ def test_ranks_give_up_their_gpus_together(netfray, timings, faulty, start_waits
     launcher = [*mpirun(2), "sh", "-c", second_fails, "sh"]
     done = netfray.run(config, launcher=launcher, env=faulty(ERROR_FROM_WAIT=start_waits + 1))
     assert "on rank 1" in done.stderr
+    assert netfray.tables("out") == netfray.tables("cpu")
+
+
+@pytest.mark.parametrize("megabytes", [4096 + 1, 81_920])
+def test_a_card_of_more_than_32_bits_is_planned_for_in_full(
+    netfray, profile, monkeypatch, megabytes
+):
+    netfray.run(MANY_STEPS, "cpu", "--backend", "cpu")
+    command = ["run", "config.json", "--no-report", "--backend", "gpu", "--out"]
+    monkeypatch.setenv("CUDASIM_MEMORY_MB", "2048")
+    roomy = profile(*command, "roomy")
+    monkeypatch.setenv("CUDASIM_MEMORY_MB", str(megabytes))
+    assert profile(*command, "out")["launches"] == roomy["launches"]
     assert netfray.tables("out") == netfray.tables("cpu")
 
 

@@ -213,3 +213,14 @@ def test_small_random_graphs_are_not_called_self_similar(netfray):
     assert (random.ratio <= 0.8).sum() > 5
     assert set(random.verdict.dropna()) == {"not self-similar"}
     assert geometric.verdict.notna().all()
+
+
+def test_a_weighted_triangle_needs_no_word_on_its_shape(netfray):
+    netfray.write("g.txt", "0 1 2\n1 2 4\n0 2 1\n")
+    found = netfray.json("measure", "g.txt", "--weights", "length")
+    assert found["weighted_global_efficiency"] == pytest.approx(11 / 18, rel=1e-14)
+
+
+def test_ends_that_count_up_are_no_ids_where_the_third_column_is_the_weight(netfray):
+    netfray.write("g.txt", "\n".join(f"{v} {(v + 2) % 11} {1 + v % 7}" for v in range(11)))
+    assert netfray.json("measure", "g.txt", "--weights", "length")["edges"] == 11

@@ -108,6 +108,21 @@ def test_ties_spread_a_degree_attack_about_the_known_range(netfray, networks):
     assert 670 <= removals.quantile(0.25) < removals.quantile(0.75) <= 835
 
 
+def test_two_seeds_give_no_opposite_verdicts(netfray, networks):
+    rows = []
+    for seed in (1, 3):
+        out = ["--out", seed, "--no-report"]
+        netfray("renormalize", networks / "c_elegans_bin.txt", "--seed", seed, *out)
+        rows.append(netfray.table("self_similarity", str(seed)).iloc[0])
+    assert len({row.verdict for row in rows} - {"undecided"}) == 1
+    assert max(row.ratio_low for row in rows) < min(row.ratio_high for row in rows)
+
+
+def test_repeated_arcs_of_a_gml_file_are_counted(netfray, networks):
+    done = netfray("measure", networks / "celegansneural.gml", "--metrics", "edges")
+    assert "14 repeats" in done.stderr
+
+
 def test_verdicts_on_self_similarity(netfray, networks):
     netfray.run(
         {

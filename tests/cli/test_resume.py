@@ -129,7 +129,7 @@ def test_a_ranking_of_nodes_resumes(netfray, analysis, pattern):
 )
 def test_one_long_pass_is_saved_part_way(netfray, nodes, weights, analysis, pattern):
     ladder = [(v, (v + 2) % nodes) for v in range(nodes)] + [(v, v + 1) for v in range(0, nodes, 2)]
-    netfray.write("g.txt", "\n".join(f"{u} {v} {1 + u * v % 7}" for u, v in ladder))
+    netfray.write("g.txt", "\n".join(f"{u} {v} {1.5 + u * v % 7}" for u, v in ladder))
     attack = {"kind": "attack", "by": "random", "removed": [1], "metrics": "nodes", **analysis}
     network = {"file": "g.txt", "weights": weights} if weights else {"file": "g.txt"}
     config = {"networks": [network], "analyses": [{**attack, "robustness": "none"}]}
@@ -140,6 +140,21 @@ def test_one_long_pass_is_saved_part_way(netfray, nodes, weights, analysis, patt
     assert len(saved(netfray, pattern)) == 1
     assert not saved(netfray)
     netfray.run(config, "out", "--backend", "cpu")
+    assert netfray.tables("out") == netfray.tables("calm")
+
+
+def test_a_damaged_piece_is_made_again_on_other_threads(netfray):
+    pairs = [(u, v) for u in range(700) for v in range(u)]
+    netfray.write("g.txt", "\n".join(f"{u} {v} {1 + u * v % 1009}" for u, v in pairs))
+    measure = {"kind": "measure", "metrics": "weighted_local_efficiency"}
+    config = {"networks": [{"file": "g.txt", "weights": "length"}], "analyses": [measure]}
+    netfray.run(config, "calm", "--backend", "cpu")
+    with start(netfray, config, "--save-every", 0.002, "--threads", 1, "--backend", "cpu") as job:
+        wait_until(lambda: saved(netfray, "*/weighted*-from-1"), job)
+        job.kill()
+    (first,) = (netfray.folder / "out/units").glob("*/weighted*-from-0")
+    first.write_bytes(first.read_bytes()[:100])
+    netfray.run(config, "out", "--threads", 5, "--backend", "cpu")
     assert netfray.tables("out") == netfray.tables("calm")
 
 

@@ -3,7 +3,6 @@
 #include <numeric>
 
 #include "backend/paths/trees.hpp"
-#include "core/rounds.hpp"
 #include "graph/components.hpp"
 #include "netfray/vulnerability.hpp"
 #include "netfray/weighted.hpp"
@@ -35,7 +34,7 @@ TEST_SUITE("backend") {
       for (const bool links : {false, true}) {
         const std::vector<double> scores = betweenness(backend(), graph, {.links = links});
         // As close as kernels/betweenness/attack.cu allows for.
-        CHECK(mismatches(scores, Remains(graph, links).betweenness(), 0x1p-44) == 0);
+        CHECK(mismatches(scores, Remains(graph, links).betweenness(), 0x1p-45) == 0);
         with_each_width(
             [&] { CHECK(scores == betweenness({Workers(1)}, graph, {.links = links})); });
       }
@@ -86,31 +85,35 @@ TEST_CASE("losses along lengths of 1 are those of hops") {
   }
 }
 
-TEST_CASE("rounds carry on from a journal that was cut to other sizes") {
-  std::vector<std::string> entries;
-  std::vector<Count> made;
-  const auto sum = [&](Count least) {
+TEST_CASE("a journal's entries are the same on any threads, and are all that is needed") {
+  const Graph hops = ring(2100, 2);
+  Graph lengths = hops;
+  lengths.weight_kind = WeightKind::length;
+  for (const auto [u, v] : hops.edges) lengths.weights.push_back(1 + u * v % 7);
+  using Question = std::function<std::vector<double>(const Backend&, const Journal&)>;
+  const Question questions[] = {
+      [&](auto& on, auto& journal) { return betweenness(on, hops, {}, journal); },
+      [&](auto& on, auto& journal) { return betweenness(on, lengths, {}, journal); },
+      [&](auto& on, auto& journal) { return efficiency_drops(on, hops, true, journal); },
+      [&](auto& on, auto& journal) {
+        const auto found = weighted_efficiency(on, lengths, {}, {.per_node = true}, journal);
+        return found.at(0).node_global;
+      }};
+  for (const Question& ask : questions) {
+    std::vector<std::string> entries;
+    const auto right =
+        ask({Workers(1)},
+            {.entry = [&](const Journal::Make& make) { return entries.emplace_back(make()); }});
     Count next = 0;
-    Count total = 0;
-    const Journal journal{.entry = [&](const Journal::Make& make) {
-      if (next == entries.size()) entries.push_back(make());
-      return entries[next++];
-    }};
-    Rounds{1000, 40, least}.run(
-        journal,
-        [&](Count begin, Count end) {
-          made.push_back(begin);
-          return (begin + end - 1) * (end - begin) / 2;
-        },
-        [&](Count part) { total += part; });
-    return total;
-  };
-  CHECK(sum(8) == 499'500);
-  entries.resize(3);
-  const Count saved = made.at(3);
-  made.clear();
-  CHECK(sum(64) == 499'500);
-  CHECK(made.front() == saved);
+    CHECK(right == ask({Workers(3)}, {.entry = [&](const Journal::Make& make) {
+                         CHECK((make() == entries.at(next)));
+                         return entries.at(next++);
+                       }}));
+    CHECK(next == entries.size());
+    next = 0;
+    CHECK(right == ask({}, {.entry = [&](const Journal::Make&) { return entries.at(next++); }}));
+    CHECK(next > 0);
+  }
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include "backend/paths/length_unit.hpp"
 #include "backend/paths/neighbourhoods.hpp"
 #include "backend/paths/reach.hpp"
+#include "compute/rounds.hpp"
 #include "compute/strata.hpp"
-#include "core/rounds.hpp"
 #include "netfray/weighted.hpp"
 
 namespace netfray {

@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "core/rounds.hpp"
+#include "compute/rounds.hpp"
 #include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
 
@@ -63,7 +63,7 @@ template <class Find>
 std::vector<double> in_rounds(const Backend& backend, const Neighbourhoods& around,
                               const Find& find) {
   std::vector<double> all;
-  const Count least = backend.gpu_for(Work::weighted) ? 1024 : Count{4} * backend.workers.threads();
+  const Count least = backend.gpu_for(Work::weighted) ? 1024 : 64;
   Rounds{around.rows.nodes(), around.seconds, least}.run(
       around.journal,
       [&](Count begin, Count end) {

@@ -1,7 +1,7 @@
 #include "backend/paths/reach.hpp"
 
 #include "compute/hierarchy.hpp"
-#include "core/rounds.hpp"
+#include "compute/rounds.hpp"
 
 namespace netfray::paths {
 namespace {

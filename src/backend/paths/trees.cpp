@@ -7,8 +7,8 @@
 #include "backend/betweenness.hpp"
 #include "backend/paths/length_unit.hpp"
 #include "backend/paths/shape.hpp"
+#include "compute/rounds.hpp"
 #include "compute/tree_graph.hpp"
-#include "core/rounds.hpp"
 #include "cpu/cpu.hpp"
 
 namespace netfray::paths {
@@ -41,7 +41,7 @@ std::vector<double> sum_trees(const Backend& backend, const Graph& graph, const 
   view.wanted = question.wanted.data();
   const std::span sources = question.sources;
   std::vector<double> sums(view.items);
-  static_assert(Rounds::kSourcesPerThread % kSourcesPerSum == 0);
+  static_assert(Rounds::kSourcesOnCpu % kSourcesPerSum == 0);
   Rounds{sources.size(), question.seconds, Rounds::filling(backend, Work::trees)}.run(
       journal,
       [&](Count begin, Count end) {

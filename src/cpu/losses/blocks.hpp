@@ -9,6 +9,9 @@
 
 namespace netfray::cpu::losses {
 
+/// Of items or sources.
+inline constexpr Count kLeastRound = 64;
+
 /// Numbers of nodes, by their distance from one of them.
 using Layers = std::vector<Node>;
 

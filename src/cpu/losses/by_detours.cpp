@@ -9,8 +9,8 @@
 #include <span>
 #include <utility>
 
+#include "compute/rounds.hpp"
 #include "compute/thread_sums.hpp"
-#include "core/rounds.hpp"
 #include "cpu/losses/blocks.hpp"
 #include "graph/hops.hpp"
 
@@ -214,7 +214,7 @@ void add_by_detours(std::span<const Block> blocks, const Ledger& ledger, double 
     });
     return shares.total();
   };
-  Rounds{sources.size(), seconds, ledger.workers.threads()}.run(
+  Rounds{sources.size(), seconds, kLeastRound}.run(
       journal, from_sources, [&](const std::vector<Wide>& part) {
         std::ranges::transform(ledger.lost, part, ledger.lost.begin(), std::plus());
       });

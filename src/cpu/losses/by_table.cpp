@@ -6,7 +6,7 @@
 #include <functional>
 #include <numeric>
 
-#include "core/rounds.hpp"
+#include "compute/rounds.hpp"
 #include "cpu/cpu.hpp"
 #include "cpu/losses/distance_table.hpp"
 #include "graph/hops.hpp"
@@ -311,10 +311,11 @@ bool add_by_table(const Block& block, const Ledger& ledger, double seconds,
     return lost;
   };
   auto item = items.begin();
-  Rounds{items.size(), seconds, ledger.workers.threads()}.run(
-      journal, of_items, [&](const std::vector<Wide>& some) {
-        for (const Wide one : some) ledger.lost[item++->second] += one;
-      });
+  Rounds{items.size(), seconds, kLeastRound}.run(journal, of_items,
+                                                 [&](const std::vector<Wide>& some) {
+                                                   for (const Wide one : some)
+                                                     ledger.lost[item++->second] += one;
+                                                 });
   return true;
 }
 

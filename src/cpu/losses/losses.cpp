@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "core/rounds.hpp"
+#include "compute/rounds.hpp"
 #include "cpu/cpu.hpp"
 #include "cpu/losses/blocks.hpp"
 
