@@ -74,7 +74,7 @@ class PathRows:
             times = bench(self.netfray, work, self.options.netfray_limit, file, *options)
             values = peers.igraph_paths(file, work)
             start = time.perf_counter()
-            theirs = values()
+            theirs = np.asarray(values(), dtype=float)
             times.append(Time("igraph", time.perf_counter() - start))
             np.testing.assert_allclose(theirs, ours, rtol=1e-9, err_msg=name)
             yield name, f"directed {work}", times

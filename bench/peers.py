@@ -87,7 +87,7 @@ def igraph_drops(matrix: csr_array) -> Values:
     graph, nodes = igraph_graph(matrix), matrix.shape[0]
 
     def efficiency(part: Any) -> float:
-        return math.fsum(part.harmonic_centrality(normalized=False)) / (nodes * (nodes - 1))
+        return float(math.fsum(part.harmonic_centrality(normalized=False)) / (nodes * (nodes - 1)))
 
     intact = efficiency(graph)
     return lambda lost: [intact - efficiency(graph - node) for node in lost]

@@ -119,7 +119,8 @@ class Pacer {
   Pacer(const Workers& workers, double arcs) : workers_(workers), arcs_(arcs) {}
 
   void queued(double arcs) {
-    if ((unawaited_ += arcs) < arcs_) return;
+    unawaited_ += arcs;
+    if (unawaited_ < arcs_) return;
     wait();
     workers_.throw_if_stopped();
     unawaited_ = 0;

@@ -33,6 +33,7 @@ std::vector<std::vector<paths::TieTriangles>> triangles_on_ties(
     const Joined<Node> targets(graphs, [](auto* ties) { return std::span(ties->targets); });
     const Joined<double> strengths(graphs, [](auto* ties) { return std::span(ties->strengths); });
     std::vector<TiedGraph> list;
+    list.reserve(graphs.size());
     for (std::size_t g = 0; g < graphs.size(); ++g)
       list.push_back({offsets.of(g), targets.starts[g], graphs[g]->nodes()});
     const Buffer<TiedGraph> on_card(list);

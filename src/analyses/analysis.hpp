@@ -32,12 +32,12 @@ struct UnitContext {
   }
 
   /// For work whose entries depend on what of it a GPU does.
-  Journal routed_journal(std::string key, std::function<void(double)> report = {}) const {
+  Journal routed_journal(std::string key, const std::function<void(double)>& report = {}) const {
     key += backend.gpu ? "-gpu" : "-cpu";
     for (const Work work : {Work::betweenness, Work::weighted, Work::trees})
       key += backend.gpu_for(work) ? "1" : "0";
     if (backend.gpu_for(Work::distances)) key += "-" + to_text(backend.speedup[Work::distances]);
-    return checkpoints.journal(key, report ? std::move(report) : progress);
+    return checkpoints.journal(key, report ? report : progress);
   }
 };
 

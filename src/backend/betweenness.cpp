@@ -63,6 +63,7 @@ PairSums by_elimination(const Backend& backend, const Blocks& blocks, double sec
   const paths::Hierarchy hierarchy(std::move(*found), blocks.rows, {}, false, backend.workers);
   const paths::Elimination& forest = hierarchy.forest();
   std::vector<double> weights;
+  weights.reserve(forest.names.size());
   for (const Node copy : forest.names) weights.push_back(blocks.behind[copy]);
   const paths::SweptPairs asked{hierarchy.view(), weights};
   const PairSums swept =

@@ -89,6 +89,7 @@ class alignas(64) SweptLanes {
 
   // GCC copies a whole struct 16 bytes at a time, through memory.
   SweptLanes(const Value& other) { *this = other; }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it only copies numbers
   Value& operator=(const Value& other) {
     each([&](unsigned i) { vectors_[i] = other.vectors_[i]; });
     return *this;

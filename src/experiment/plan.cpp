@@ -176,7 +176,7 @@ class Planner {
       const Values usual = defaults(analysis.kind->parameters);
       for (const auto& [key, value] : analysis.values) {
         if (at_work.contains(key) || (usual.contains(key) && usual.at(key) == value)) continue;
-        at_place(place("analyses", a), [name = key] {
+        at_place(place("analyses", a), [&name = key] {
           refuse(R"("{}" applies to none of these strategies, metrics and networks; leave it out)",
                  name);
         });

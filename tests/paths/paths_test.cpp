@@ -189,6 +189,7 @@ TEST_CASE("randomizing keeps each node's arcs in and out, and each link's weight
   const Graph arcs = with_lengths(random_digraph(draws, 60, 200), draws);
   const auto kept = [](const Graph& graph) {
     std::vector<std::pair<Node, double>> weights;
+    weights.reserve(graph.edges.size());
     for (Count e = 0; e < graph.edges.size(); ++e)
       weights.emplace_back(graph.directed ? graph.edges[e].u : 0, graph.weights[e]);
     std::ranges::sort(weights);
@@ -257,6 +258,7 @@ TEST_SUITE("gpu") {
             slow_sums(graph));
 
       std::vector<paths::TreeSource> sources;
+      sources.reserve(40);
       for (Node v = 0; v < 40; ++v) sources.push_back({v, 1});
       const std::vector<char> wanted(40, 1);
       const paths::TreeRows rows(ring(40), {});

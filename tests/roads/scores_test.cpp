@@ -105,13 +105,15 @@ TEST_CASE("a journal's entries are the same on any threads, and are all that is 
         ask({Workers(1)},
             {.entry = [&](const Journal::Make& make) { return entries.emplace_back(make()); }});
     Count next = 0;
-    CHECK(right == ask({Workers(3)}, {.entry = [&](const Journal::Make& make) {
-                         CHECK((make() == entries.at(next)));
-                         return entries.at(next++);
-                       }}));
+    const auto replay = [&](const Journal::Make&) { return entries.at(next++); };
+    const auto compare = [&](const Journal::Make& make) {
+      CHECK((make() == entries.at(next)));
+      return replay(make);
+    };
+    CHECK(right == ask({Workers(3)}, {.entry = compare}));
     CHECK(next == entries.size());
     next = 0;
-    CHECK(right == ask({}, {.entry = [&](const Journal::Make&) { return entries.at(next++); }}));
+    CHECK(right == ask({}, {.entry = replay}));
     CHECK(next > 0);
   }
 }

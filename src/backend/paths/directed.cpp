@@ -210,7 +210,8 @@ class NeighbourhoodSearch {
       if (inside.degree(v) > 0) graph.sources.push_back(first + v), centres_.push_back(&centre);
     }
     graph.in_giant.resize(graph.rows.nodes());
-    if ((items_ += items_of(inside)) >= kItemsAtOnce) flush();
+    items_ += items_of(inside);
+    if (items_ >= kItemsAtOnce) flush();
   }
 
   void flush() {

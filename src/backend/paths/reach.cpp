@@ -48,6 +48,7 @@ Reaches by_sweeps(const Backend& backend, const ReachQuestion& asked, const Hier
                   const Journal& journal) {
   const Elimination& forest = hierarchy.forest();
   std::vector<char> in_giant;
+  in_giant.reserve(forest.names.size());
   for (const Node v : forest.names) in_giant.push_back(asked.shape.in_giant[v]);
   const auto sweep = [&](bool pooled, const Journal& part) {
     return by_name(backend, asked, forest.names, part, [&](NodeRange range) {

@@ -50,15 +50,19 @@ class Worth {
   /// Good for distances below `end`, until the next call.
   const Wide* below(Count end) {
     if (behind_.size() == 1) return inverse_;
+    if (sums_.size() < end) extend(end);
+    return sums_.data();
+  }
+
+ private:
+  [[gnu::noinline]] void extend(Count end) {
     while (sums_.size() < end) {
       Wide sum = 0;
       for (Count d = 0; d < behind_.size(); ++d) sum += inverse_[sums_.size() + d] * behind_[d];
       sums_.push_back(sum);
     }
-    return sums_.data();
   }
 
- private:
   const Wide* inverse_ = nullptr;
   std::span<const Node> behind_;
   std::vector<Wide> sums_;

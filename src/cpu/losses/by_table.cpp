@@ -14,7 +14,8 @@
 namespace netfray::cpu::losses {
 namespace {
 
-// One thread's scratch.
+// One thread's scratch. What has no loop over cells is not inlined, or it would be compiled again
+// for each use and instruction set.
 template <class Row>
 class TableLosses {
  public:
@@ -77,7 +78,7 @@ class TableLosses {
   void choose_for_node(Node v) {
     ranked_.clear();
     for (const Node u : table_.rows.neighbours(v)) ranked_.emplace_back(count_only_by({v, u}), u);
-    std::ranges::sort(ranked_);
+    sort_ranked();
     clear_choice();
     for (Node tile = 0; tile < table_.tiles(); ++tile) {
       const Row centre = table_.at(tile, v);
@@ -92,6 +93,8 @@ class TableLosses {
       choose(tile, chosen & entered, without(lost & entered, chosen));
     }
   }
+
+  [[gnu::noinline]] void sort_ranked() { std::ranges::sort(ranked_); }
 
   void clear_choice() {
     chosen_.clear();
@@ -111,7 +114,7 @@ class TableLosses {
 
   // Two nodes that come to v by the same neighbour are not moved apart. So among the chosen, those
   // that come by the commonest need not be columns.
-  void choose_columns(Node v) {
+  [[gnu::noinline]] void choose_columns(Node v) {
     const auto comes_by = [&](Node neighbour, Node u) {
       return table_.distance(neighbour, u) < table_.distance(v, u);
     };
@@ -123,7 +126,7 @@ class TableLosses {
   }
 
   // A node that is gone is given as a loop.
-  void lay_out_chosen(Edge gone) {
+  [[gnu::noinline]] void lay_out_chosen(Edge gone) {
     // Detours come from far off, so the farthest rows are best done first.
     std::ranges::sort(chosen_, std::greater(), [&](Node v) { return table_.distance(gone.u, v); });
     if (worth_.size() < chosen_.size()) {
@@ -134,7 +137,7 @@ class TableLosses {
     for (Node i = 0; i < chosen_.size(); ++i) {
       place_[chosen_[i]] = i;
       worth_[i].start(inverse_, table_.behind[chosen_[i]]);
-      Row(kHop * table_.distance(gone.u, chosen_[i])).store(to_centre_[i]);
+      to_centre_[i].fill(static_cast<Cell>(kHop * table_.distance(gone.u, chosen_[i])));
     }
     for (Adjacency* rows : {&inside_, &outside_}) rows->offsets.resize(1), rows->targets.clear();
     for (const Node v : chosen_) {

@@ -55,6 +55,7 @@ class CellVectors {
     each([&](unsigned i) { vectors_[i] = reinterpret_cast<const Vector*>(&cells)[i]; });
   }
   CellVectors(const CellVectors& other) { *this = other; }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it only copies numbers
   CellVectors& operator=(const CellVectors& other) {
     each([&](unsigned i) { vectors_[i] = other.vectors_[i]; });
     return *this;
