@@ -175,7 +175,7 @@ class TableLosses {
   // In the column of a far end, only chosen rows have changed, and of those only the ones that had
   // a shortest path through `centre`. Gives the places of those.
   std::span<const Node> renew(Node tile, Node centre) {
-    const Row onward = without(Row(table_.at(tile, centre)), 1);
+    const Row onward = without(Row(table_.at(tile, centre)), 1) & far_ends_[tile];
     Node count = 0;
     for (Node i = 0; i < chosen_.size(); ++i) {
       table_.prefetch(tile + 2, chosen_[i]);
