@@ -18,9 +18,9 @@ from typing import Any
 
 import numpy as np
 import peers
-from paths import PathRows
 from scipy.io import mmread, mmwrite
 from scipy.sparse import csr_array, diags_array, kronsum, tril
+from studies import StudyRows
 from timing import Time, bench, output, sampled, yardstick
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -69,7 +69,16 @@ WORKS = {
     ),
     "local_efficiency": Work("local_efficiency", {"networkx": peers.networkx_local_efficiency}, 64),
 }
-PATH_WORKS = ["arcs", "roads", "vulnerability", "full_matrix", "link_drops"]
+PATH_WORKS = [
+    "arcs",
+    "roads",
+    "vulnerability",
+    "full_matrix",
+    "cascade",
+    "regions",
+    "reinforce",
+    "link_drops",
+]
 GPU_BATCH = 1024
 
 
@@ -138,7 +147,7 @@ class Comparison:
         start = time.perf_counter()
         scores = np.array(graph.betweenness())
         seconds = time.perf_counter() - start
-        ours = PathRows(self.options).column(file, "betweenness", "--metrics", "betweenness")
+        ours = StudyRows(self.options).column(file, "betweenness", "--metrics", "betweenness")
         np.testing.assert_allclose(scores, ours, rtol=1e-9)
         return Time("igraph", seconds)
 
@@ -169,7 +178,7 @@ class Comparison:
         if work != "full_matrix" and not (self.options.shared.exists() and find_spec("igraph")):
             print(f"left out {work}: no reference data, or no igraph", file=sys.stderr)
             return
-        for row in getattr(PathRows(self.options), work)():
+        for row in getattr(StudyRows(self.options), work)():
             self.show(*row)
 
     def compare_samplers(self) -> None:

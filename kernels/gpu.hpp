@@ -3,8 +3,10 @@
 // The GPU back end in plain C++. Betweenness has a header of its own, which attacks see too.
 
 #include "compute/hierarchy.hpp"
+#include "compute/hop_gains.hpp"
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
+#include "compute/straight_lines.hpp"
 #include "compute/trees.hpp"
 #include "netfray/counts.hpp"
 
@@ -47,25 +49,34 @@ std::vector<std::vector<StepCounts>> count(int device, const Workers& workers,
 /// The least device memory, in bytes, with which count() can do one job of this size.
 Count count_memory(Node nodes, Count edges, const Request& request);
 
-// The functions of these names in compute/paths.hpp, hierarchy.hpp and trees.hpp. No result depends
-// on `launch_seconds`, which tests lower.
+// The functions of these names in the headers of compute/. No result depends on
+// `launch_seconds`, which tests lower.
 
-std::vector<paths::Reach> reach(int device, const Workers& workers, const paths::Parts& parts,
-                                double launch_seconds = 1);
+/// The parts are all directed or none, with one decay, and all or none have a giant.
+std::vector<std::vector<paths::Reach>> reach(int device, const Workers& workers,
+                                             std::span<const paths::Parts* const> all,
+                                             double launch_seconds = 1);
 std::vector<std::vector<SourceSums>> reach(int device, const Workers& workers,
                                            std::span<const paths::Digraph* const> graphs,
                                            double launch_seconds = 1);
 std::vector<std::vector<paths::Reach>> reach(int device, const Workers& workers,
                                              std::span<const paths::SweptReach> questions,
                                              double launch_seconds = 1);
-std::optional<std::vector<Wide>> sum_pairs(int device, const Workers& workers,
-                                           const paths::SweptPairs& asked,
-                                           std::span<const paths::SourceRun> batches);
+struct PairsCall {
+  paths::SweptPairs asked;
+  std::span<const paths::SourceRun> batches;
+};
+std::vector<std::optional<std::vector<Wide>>> sum_pairs(int device, const Workers& workers,
+                                                        std::span<const PairsCall> calls);
 std::vector<std::vector<paths::TieTriangles>> triangles_on_ties(
     int device, const Workers& workers, std::span<const paths::Ties* const> graphs);
-void add_trees(int device, const Workers& workers, const paths::TreeGraph& graph,
-               std::span<const paths::TreeSource> sources, std::vector<double>& sums,
-               double launch_seconds = 1);
+/// The calls ask for one kind of sum.
+std::vector<std::vector<double>> add_trees(int device, const Workers& workers,
+                                           std::span<const paths::TreeCall> calls,
+                                           double launch_seconds = 1);
+std::vector<double> straight_closeness(int device, const Workers& workers,
+                                       const paths::Sites& sites);
+paths::HopGains hop_gains(int device, const Workers& workers, const paths::HopTable& table);
 
 /// Nodes plus arcs. One thread would take more than a second over a search of a larger graph.
 inline constexpr Count kLargestTreeGraph = 300'000;

@@ -108,8 +108,8 @@ void supervise(const Config& config, const nb::callable& watch,
 
 void set_network(Config& config, std::size_t entry, List names, const Array<Node>& ends,
                  const std::optional<Array<double>>& weights,
-                 const std::map<std::string, std::variant<bool, std::string>>& options,
-                 Listing listing) {
+                 const std::map<std::string, std::variant<bool, std::string, List>>& options,
+                 Listing listing, const std::map<std::string, Attribute>& attributes) {
   const nb::gil_scoped_release released;
   Values reading;
   for (const auto& [key, value] : options)
@@ -119,7 +119,8 @@ void set_network(Config& config, std::size_t entry, List names, const Array<Node
   std::vector<double> values;
   if (weights) values.assign(weights->data(), weights->data() + weights->size());
   config.networks.at(entry).network = std::make_shared<const Network>(
-      make_network(std::move(names), std::move(edges), std::move(values), reading, listing));
+      make_network(std::move(names), std::move(edges), std::move(values), reading, listing,
+                   {attributes.begin(), attributes.end()}));
 }
 
 nb::tuple run(const Config& config, const std::optional<Path>& out, const nb::callable& watch) {
@@ -227,7 +228,7 @@ void define(nb::module_& module) {
       .value("FULL_MATRIX", Listing::full_matrix);
   nb::class_<Config>(module, "Config")
       .def("set_network", set_network, arg("entry"), arg("names"), arg("ends"),
-           arg("weights").none(), arg("options"), arg("listing"))
+           arg("weights").none(), arg("options"), arg("listing"), arg("attributes") = nb::dict())
       .def("override", [](Config& config, const Config& other) {
         for (const auto& [key, value] : other.settings) config.settings[key] = value;
       });

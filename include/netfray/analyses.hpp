@@ -12,10 +12,11 @@
 namespace netfray {
 
 struct Plot {
-  std::string x{};       ///< a column; if empty, a swept parameter
-  std::string step = x;  ///< what is the same in the rows of one point
-  std::string levels{};  ///< if set, each value of this column has a curve
-  List y{};              ///< a panel for each; if empty, for every metric
+  std::string x{};            ///< a column; if empty, a swept parameter
+  std::string step = x;       ///< what is the same in the rows of one point
+  std::string levels{};       ///< if set, each value of this column has a curve
+  List variants{"strategy"};  ///< the columns of text that tell curves apart
+  List y{};                   ///< a panel for each; if empty, for every metric
   std::string log = "none";
   bool joined = true;                          ///< by lines, which a distribution is not
   std::map<std::string, std::string> words{};  ///< by column, where its name will not do

@@ -19,8 +19,9 @@ struct BetweennessOptions {
 
 /// For each node or link, the sum over pairs of the share of their shortest paths that pass through
 /// it (Brandes 2001). The pairs are ordered only in a directed graph, and a node's own do not
-/// count. Paths follow the lengths, and those within a relative 1e-10 are equal. Scores that agree
-/// to 12 digits are made equal, so that symmetric nodes tie. Time is about sources times edges.
+/// count. With a demand they are its trips, and each counts by its amount. Paths follow the
+/// lengths, and those within a relative 1e-10 are equal. Scores that agree to 12 digits are made
+/// equal, so that symmetric nodes tie. Time is about sources times edges.
 std::vector<double> betweenness(const Backend& backend, const Graph& graph,
                                 const BetweennessOptions& options = {},
                                 const Journal& journal = {});

@@ -18,7 +18,10 @@ struct Outline {
   bool directed = false;
   Node depth =
       0;  ///< of a search from one node, if that was measured and it is like roads or a grid
-  Count chains = 0;  ///< then also its links, if each path of nodes of degree 2 is taken for one
+  Count chains = 0;     ///< then also its links, if each path of nodes of degree 2 is taken for one
+  Node origins = 0;     ///< of trips; 0 without a demand
+  bool placed = false;  ///< its nodes have positions
+  bool straight_links = false;  ///< its lengths are the distances between those
 
   bool thin() const { return depth > 0; }
   /// From 0 for a tree to 1 for a square grid, and on. Most arcs of roads have a twin.
@@ -27,18 +30,20 @@ struct Outline {
                     0.0);
   }
   /// Whether its paths are undirected hops, for which the quickest methods are.
-  bool plain() const { return !weighted && !directed; }
+  bool plain() const { return !weighted && !directed && origins == 0; }
+  /// The nodes that paths start from.
+  Node sources() const { return origins > 0 ? origins : nodes; }
 };
 
-inline Outline outline_of(const Graph& graph) {
-  return {graph.nodes, graph.edges.size(), graph.weighted(), false, graph.directed};
-}
+Outline outline_of(const Graph& graph);
 
 /// The same with its depth and chains, which may take a search.
 Outline measured_outline(const Graph& graph);
 
 /// What a network must have.
-enum class Need { nothing, weights, circle };
+enum class Need { nothing, weights, circle, demand, positions };
+
+bool meets(Need need, const Outline& outline);
 
 /// Throws InputError unless the network has it. `user` is, say, "the metric x".
 void require(Need need, const Outline& outline, std::string_view user);

@@ -25,6 +25,22 @@ struct Edge {
 /// What a weight means. A strength w is a length of 1/w.
 enum class WeightKind { none, length, strength };
 
+struct Trip {
+  Node origin;
+  Node destination;
+  double amount;
+  friend auto operator<=>(const Trip&, const Trip&) = default;
+};
+
+/// The trips that people make. Betweenness and efficiency drops then count each pair by its amount.
+struct Demand {
+  std::vector<Trip> trips{};  ///< ascending; each pair once, its ends distinct, its amount above 0
+  std::vector<Node> zones{};  ///< ascending: nodes where a trip may begin or end, but not pass
+
+  double total() const;
+  bool operator==(const Demand&) const = default;
+};
+
 /// A simple graph on the nodes 0 to nodes - 1.
 struct Graph {
   Node nodes = 0;
@@ -32,9 +48,10 @@ struct Graph {
   WeightKind weight_kind = WeightKind::none;
   std::vector<double> weights{};  ///< positive and finite, one for each edge; empty if unweighted
   bool directed = false;          ///< each edge is an arc from u to v
+  std::optional<Demand> demand{};
 
   bool weighted() const { return weight_kind != WeightKind::none; }
-  bool plain() const { return !weighted() && !directed; }
+  bool plain() const { return !weighted() && !directed && !demand; }
   double length(Count edge) const {
     return weight_kind == WeightKind::length ? weights[edge] : 1 / weights[edge];
   }

@@ -34,6 +34,7 @@ class GraphHandle {
   Count edges() const;
   bool weighted() const;
   bool directed() const;
+  bool plain() const;
 
   /// Downloads the edges of a graph that was drawn on the GPU, once.
   const Graph& host(const Backend& backend) const;

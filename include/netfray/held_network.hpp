@@ -24,6 +24,8 @@ class HeldNetwork {
       : about_(std::make_shared<const Network>(std::move(about))), graph_(std::move(graph)) {}
 
   const GraphHandle& graph() const { return graph_; }
+  /// All but the graph, which this may lack.
+  const Network& about() const { return *about_; }
   std::string name(Node v) const { return about_->name(v); }
   const std::vector<std::string>& names() const { return about_->names; }
   const std::optional<HiddenSpace>& hidden() const { return about_->hidden; }

@@ -28,10 +28,22 @@ enum class Listing {
 };
 
 /// The same numbering, merging and checks for a graph held in memory. The edges index into the
-/// names; the weights are empty, or one for each edge.
+/// names, as do the attributes; the weights are empty, or one for each edge.
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
                      std::vector<double> weights, const Values& options = {},
-                     Listing listing = Listing::plain);
+                     Listing listing = Listing::plain, const Attributes& attributes = {});
+
+/// The node of this name. Throws InputError.
+Node find_node(const Network& network, std::string_view name);
+
+/// A link that a network might be given.
+struct NewLink {
+  Edge ends;
+  double weight = 0;  ///< of the network's kind; 0 if there is none
+};
+
+/// Reads rows of two nodes' names, and perhaps a weight. Throws InputError.
+std::vector<NewLink> read_links(const std::filesystem::path& file, const Network& network);
 
 /// Reads a removal order, which may be partial: a node's name, or a link's two names, on each line.
 /// Gives node numbers, or positions in Graph::edges. Throws InputError.
@@ -42,8 +54,10 @@ std::vector<Count> read_order(const std::filesystem::path& file, const Network& 
 void check_output_format(const std::filesystem::path& file);
 
 /// Writes, all or nothing, in the format that the extension names. read_network gives it back
-/// whole.
+/// whole, but for its demand, and for its attributes unless the format holds_attributes().
 void write_network(const Network& network, const std::filesystem::path& file);
+
+bool holds_attributes(const std::filesystem::path& file);
 
 /// The same for a table, as CSV.
 void write_table(const Table& table, const std::filesystem::path& file);

@@ -20,6 +20,8 @@ struct Observation {
   Node original_nodes = 0;
   StepCounts counts{};
   std::optional<WeightedEfficiency> weighted{};
+  std::optional<TripTotals> trips{};
+  double straight_closeness = 0;  ///< the sum of 1/d over ordered pairs, along straight lines
 };
 
 /// The bounds are those of a 95% interval where sources were sampled, and else the value itself.
@@ -37,9 +39,11 @@ enum class Basis {
   neighbourhoods,
   components,
   distances,
+  trips,
   weighted_distances,
   weighted_neighbourhoods,
-  weighted_triangles
+  weighted_triangles,
+  straight_lines  ///< beside the weighted distances
 };
 
 struct Metric {
@@ -60,6 +64,10 @@ std::span<const Metric> metrics();
 
 /// Throws InputError, naming the nearest metric.
 const Metric& find_metric(std::string_view name);
+
+/// The efficiency that is ranked, halved, repaired and reinforced: that of the trips if there is a
+/// demand, and else over the original N, by the lengths if there are any.
+const Metric& ranked_efficiency(const Outline& outline);
 
 /// The sum of 1/d.
 Estimate total_closeness(const StepCounts& counts);

@@ -31,6 +31,7 @@ struct OrderCall {
   const Seed& seed;
   const Backend& backend;
   const Journal& journal;
+  Count enough;  ///< the items after so many may come in any order
   const Workers& workers = backend.workers;
   bool links = values.is("remove", "links");
 
@@ -52,6 +53,8 @@ struct Strategy {
   List keys{};  ///< those of order_parameters() that it reads, beside remove, within and reinsert
   std::optional<Work> work{};  ///< what takes its time, if a GPU can do that
   std::function<double(const Values&, const Outline&)> seconds = linear_seconds;
+  /// Throws InputError if the keys name what the network lacks. A model's has no links yet.
+  void (*check)(const Values&, const Network&) = nullptr;
   std::function<std::vector<Count>(const OrderCall&)> items;
 
   /// Rough seconds on one thread for a random network; an attack by distances finishes far sooner
@@ -61,8 +64,9 @@ struct Strategy {
   /// The keys that change nothing in its order, given the others.
   List idle_keys(const Values& values) const;
 
+  /// No more than its first `most` items.
   Order order(const Values& values, const HeldNetwork& network, const Seed& seed,
-              const Backend& backend, const Journal& journal = {}) const;
+              const Backend& backend, const Journal& journal = {}, Count most = kMaxEdges) const;
 };
 
 std::span<const Strategy> strategies();

@@ -9,8 +9,6 @@
 
 namespace netfray {
 
-enum class OutputKind { network, node_table, coordinates };
-
 /// Throws InputError if the file cannot be written, if its name promises another format, or if it
 /// would replace one of the config's inputs, a file of another kind or a part of a results folder.
 /// `results` is the run's own folder.

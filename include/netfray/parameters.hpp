@@ -43,6 +43,9 @@ struct Range {
   bool above_min = false;  ///< min itself is left out
 };
 
+/// What a file that netfray writes holds.
+enum class OutputKind { network, node_table, coordinates };
+
 /// A config key, which is also an option: mean_degree is --mean-degree. The config check, the help
 /// and the schema all follow from these.
 struct Parameter {
@@ -55,6 +58,7 @@ struct Parameter {
   /// What a word or a list's items may be; for a number, the words that may stand in its place.
   std::vector<std::string_view> words{};
   bool either_way = false;  ///< a flag for which false means something else than its absence
+  std::optional<OutputKind> writes{};  ///< for a path that is written, not read
 };
 
 /// A key of each kind, whose default, if it has one, must be of that kind.
@@ -68,9 +72,11 @@ Parameter word_key(std::string_view key, std::string_view help, std::vector<std:
 Parameter text_key(std::string_view key, std::string_view help,
                    std::optional<std::string> usual = {});
 Parameter path_key(std::string_view key, std::string_view help);
+Parameter output_key(std::string_view key, std::string_view help, OutputKind kind);
 Parameter list_key(std::string_view key, std::string_view help,
                    std::vector<std::string_view> words = {});
 Parameter required(Parameter parameter);
+Parameter with_default(Parameter list, List usual);
 
 /// What a parameter accepts, as a phrase: "a number above 2".
 std::string describe(const Parameter& parameter);

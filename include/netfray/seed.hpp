@@ -18,6 +18,7 @@ enum class Purpose : std::uint32_t {
   distance_sources = 9,
   betweenness_sources = 10,
   layout = 11,
+  repair_order = 12,
 };
 
 /// The key of a counter-based generator: a draw depends on this and on its item, never on

@@ -18,6 +18,12 @@ struct Sequence {
   std::vector<Step> edge_life{};  ///< in the order of Graph::edges
 };
 
+/// One step, as a graph whose nodes keep their numbers.
+Graph graph_at(const Graph& graph, const Sequence& sequence, Step step = 0);
+
+/// The single step that lacks these nodes, or these positions in Graph::edges.
+Sequence without(const Graph& graph, bool links, std::span<const Count> items);
+
 /// Throws std::invalid_argument unless it suits a graph of this size.
 void check_sequence(const Sequence& sequence, Node nodes, Count edges);
 

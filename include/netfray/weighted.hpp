@@ -46,6 +46,17 @@ std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, cons
                                                     const WeightedRequest& request,
                                                     const Journal& journal = {});
 
+/// How the trips of a demand fare, along the lengths if there are any.
+struct TripTotals {
+  double efficiency = 0;  ///< the mean of 1/d over all trips
+  double served = 0;      ///< the share of them that have a path
+  double length = 0;      ///< the mean of d over those; 0 if there are none
+  bool operator==(const TripTotals&) const = default;
+};
+
+/// Searches from each origin. Throws InputError if the graph has no demand.
+TripTotals follow_trips(const Backend& backend, const Graph& graph, const Journal& journal = {});
+
 struct NodeTriangles {
   Count count = 0;        ///< with directions ignored
   double clustering = 0;  ///< with directions (Fagiolo 2007) and weights (Onnela et al. 2005)

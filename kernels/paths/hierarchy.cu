@@ -69,10 +69,21 @@ __global__ void sweep_distances(const ReachBatch* batches, WarpScratch scratch, 
   found[source] = more < all - done ? now : finished(asked, source, now);
 }
 
+struct PairsOnDevice {
+  paths::SweptPairs asked;
+  Wide* sums;
+};
+
+struct PairsBatch {
+  paths::SourceRun run;
+  const PairsOnDevice* question;
+};
+
 // A warp owns one batch. The place after the last counts the overflows.
-__global__ void sweep_pairs(paths::SweptPairs asked, const paths::SourceRun* runs,
-                            WarpScratch scratch, Wide* sums) {
-  const WarpBatch batch = WarpBatch::of(runs[blockIdx.x]);
+__global__ void sweep_pairs(const PairsBatch* batches, WarpScratch scratch) {
+  const paths::SweptPairs asked = batches[blockIdx.x].question->asked;
+  Wide* const sums = batches[blockIdx.x].question->sums;
+  const WarpBatch batch = WarpBatch::of(batches[blockIdx.x].run);
   const Node source = batch.first + lane_index();
   paths::PairSweep<WarpTeam>(asked, batch, source < batch.end ? asked.weights[source] : 0,
                              scratch.own())
@@ -181,23 +192,42 @@ std::vector<std::vector<paths::Reach>> reach(int device, const Workers& workers,
   return sums;
 }
 
-std::optional<std::vector<Wide>> sum_pairs(int device, const Workers& workers,
-                                           const paths::SweptPairs& host,
-                                           std::span<const paths::SourceRun> runs) {
-  std::vector<Wide> sums = on_device(device, [&] {
+std::vector<std::optional<std::vector<Wide>>> sum_pairs(int device, const Workers& workers,
+                                                        std::span<const PairsCall> calls) {
+  Count slots = 0;
+  Count places = 0;
+  std::vector<std::optional<std::vector<Wide>>> sums;
+  for (const auto& [host, runs] : calls) {
+    slots = std::max(slots, paths::PairSweep<WarpTeam>::slots(host.hierarchy, largest_tree(runs)));
+    places = std::max(places, host.places());
+    sums.emplace_back(host.places() + 1);
+  }
+  on_device(device, [&] {
     Arena memory;
-    const paths::SweptPairs asked{uploaded(host.hierarchy, memory), uploaded(host.weights, memory)};
-    const auto found = Buffer<Wide>::zeros(host.places() + 1);
+    Buffer<PairsOnDevice> asked(calls.size());
+    std::vector<PairsOnDevice> copies;
+    std::vector<PairsBatch> all;
+    for (const auto& [host, runs] : calls) {
+      for (const paths::SourceRun run : runs) all.push_back({run, asked.data() + copies.size()});
+      copies.push_back({{uploaded(host.hierarchy, memory), uploaded(host.weights, memory)},
+                        memory.zeros<Wide>(host.places() + 1)});
+    }
+    asked.upload(copies);
     Pacer pacer(workers, kArcsPerSecond / kWarpsPerMultiprocessor);
-    in_launches(runs, paths::PairSweep<WarpTeam>::slots(host.hierarchy, largest_tree(runs)), memory,
-                [&](Grid grid, const paths::SourceRun* some, WarpScratch scratch) {
-                  launch(sweep_pairs, grid, asked, some, scratch, found.data());
-                  pacer.queued(3.0 * static_cast<double>(host.places()));
-                });
-    return found.to_host();
+    in_launches<PairsBatch>(all, slots, memory,
+                            [&](Grid grid, const PairsBatch* some, WarpScratch scratch) {
+                              launch(sweep_pairs, grid, some, scratch);
+                              pacer.queued(3.0 * static_cast<double>(places));
+                            });
+    for (Count q = 0; q < sums.size(); ++q)
+      queue_download(sums[q]->data(), copies[q].sums, sums[q]->size() * sizeof(Wide));
+    wait();
   });
-  if (sums.back() > 0) return {};
-  sums.pop_back();
+  for (std::optional<std::vector<Wide>>& own : sums) {
+    const bool overflowed = own->back() > 0;
+    own->pop_back();
+    if (overflowed) own.reset();
+  }
   return sums;
 }
 

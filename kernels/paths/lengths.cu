@@ -119,16 +119,32 @@ std::vector<paths::Reach> search(const Workers& workers, const Question& questio
 
 }  // namespace
 
-std::vector<paths::Reach> reach(int device, const Workers& workers, const paths::Parts& parts,
-                                double launch_seconds) {
-  const std::vector<SourceRun> batches =
-      paths::batches_of(parts.starts, kWarp, parts.sources, parts.searched);
-  return on_device(device, [&] {
+std::vector<std::vector<paths::Reach>> reach(int device, const Workers& workers,
+                                             std::span<const paths::Parts* const> all,
+                                             double launch_seconds) {
+  paths::Parts joined;
+  std::vector<SourceRun> batches;
+  for (const paths::Parts* parts : all) {
+    for (SourceRun batch :
+         paths::batches_of(parts->starts, kWarp, parts->sources, parts->searched)) {
+      batch.first_node += joined.masses.size();
+      batches.push_back(batch);
+    }
+    if (all.size() > 1) joined.append(*parts);
+  }
+  const paths::Parts& one = *all.front();
+  const paths::Parts& whole = all.size() > 1 ? joined : one;
+  const std::vector<paths::Reach> found = on_device(device, [&] {
     return search(
-        workers,
-        {parts.rows, Groups::parts, parts.masses, parts.decay, parts.in_giant, parts.directed},
+        workers, {whole.rows, Groups::parts, whole.masses, one.decay, whole.in_giant, one.directed},
         batches, launch_seconds);
   });
+  std::vector<std::vector<paths::Reach>> sums;
+  for (auto next = found.begin(); const paths::Parts* parts : all) {
+    sums.emplace_back(next, next + std::ssize(parts->masses));
+    next += std::ssize(parts->masses);
+  }
+  return sums;
 }
 
 std::vector<paths::Reach> reach_in_neighbourhoods(int device, const Workers& workers,

@@ -22,6 +22,9 @@ _HOMES = {
     "measure": "_analyses",
     "plot": "_plot",
     "renormalize": "_analyses",
+    "cascade": "_analyses",
+    "reinforce": "_analyses",
+    "repair": "_analyses",
     "run": "_experiments",
     "vulnerability": "_analyses",
     "__version__": "_engine",
@@ -29,8 +32,11 @@ _HOMES = {
 
 if TYPE_CHECKING:
     from ._analyses import attack as attack
+    from ._analyses import cascade as cascade
     from ._analyses import measure as measure
+    from ._analyses import reinforce as reinforce
     from ._analyses import renormalize as renormalize
+    from ._analyses import repair as repair
     from ._analyses import vulnerability as vulnerability
     from ._engine import InputError as InputError
     from ._engine import __version__ as __version__

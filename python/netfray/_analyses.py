@@ -66,8 +66,8 @@ def measure(
         per_node: Give each node's own values instead.
         **options: Any key of the analysis, the network or the settings of a config. Among them:
             directed, weights ("length" or "strength"), weight_column, negative, columns, sources
-            or error for an estimate, randomize, realizations, seed, backend and threads. `out`
-            and `progress` are those of `run`.
+            or error for an estimate, node_table, positions, demand, randomize, realizations, seed,
+            backend and threads. `out` and `progress` are those of `run`.
 
     Returns:
         A dict of nodes, edges, the metrics and paths, with None for an undefined one. Over several
@@ -131,9 +131,8 @@ def attack(
         A row for each strategy, realization and step, which `plot` draws. ``attrs["robustness"]``
         has a dict of figures for each curve.
     """
-    by = "order" if by is None and order is not None else by
     own = {"by": by, "fractions": fractions, "removed": removed, "order": order, "metrics": metrics}
-    return _with_findings(_analyze("attack", network, own | options), "attack", "robustness")
+    return _with_findings(_analyze("attack", network, _by(own | options)), "attack", "robustness")
 
 
 def renormalize(
@@ -159,15 +158,80 @@ def renormalize(
 def vulnerability(
     network: Any, *, remove: Literal["nodes", "links"] = "nodes", **options: Any
 ) -> pd.DataFrame:
-    """Nodes, or links, ranked by the global efficiency lost with each.
+    """Nodes, links or regions, ranked by the efficiency lost with each.
 
     Args:
         network: As for `measure`.
         remove: What to rank.
-        **options: As for `measure`.
+        **options: As for `measure`. With group_by, an attribute's name, or disk, a radius, whole
+            regions are ranked.
 
     Returns:
-        The columns node, or source and target, efficiency_drop and paths. The largest is first.
+        The columns node, group, or source and target; efficiency_drop; and paths. The largest is
+        first.
     """
     outcome = _analyze("vulnerability", network, {"remove": remove, **options})
     return _plain(outcome.table("vulnerability"))
+
+
+def _by(options: Mapping[str, Any]) -> dict[str, Any]:
+    """An order of the user's own implies the strategy that reads it."""
+    implied = options.get("by") is None and options.get("order") is not None
+    return {**options, "by": "order"} if implied else dict(options)
+
+
+def cascade(network: Any, tolerance: Steps | None = None, **options: Any) -> pd.DataFrame:
+    """How far overloads spread from one failure.
+
+    Args:
+        network: As for `measure`.
+        tolerance: By what share a capacity exceeds the intact load. By default 0.1, 0.2, 0.5 and 1.
+        **options: As for `attack`, and model, rounds and every. The trigger is the first `removed`
+            of `by` or `order`: by default, the node of highest betweenness.
+
+    Returns:
+        A row for each trigger and tolerance, which `plot` draws. ``attrs["cascade_failures"]`` has
+        a dict for each failure, with its round.
+    """
+    outcome = _analyze("cascade", network, _by({"tolerance": tolerance, **options}))
+    return _with_findings(outcome, "cascade", "cascade_failures")
+
+
+def repair(
+    network: Any,
+    by: Words | None = None,
+    removed: int | None = None,
+    *,
+    repair_by: Words | None = None,
+    **options: Any,
+) -> pd.DataFrame:
+    """Metrics as what an attack removed is put back.
+
+    Args:
+        network: As for `measure`.
+        by: The strategies that do the damage.
+        removed: How many nodes, or links, they remove.
+        repair_by: "efficiency_greedy", the default, "degree", "betweenness", "random" or "order".
+        **options: As for `attack`, and repair_order.
+
+    Returns:
+        A row for each step, with what returned, which `plot` draws. ``attrs["recovery"]`` has a
+        dict for each curve.
+    """
+    own = {"by": by, "removed": removed, "repair_by": repair_by}
+    return _with_findings(_analyze("repair", network, _by(own | options)), "repair", "recovery")
+
+
+def reinforce(network: Any, add: int = 1, **options: Any) -> pd.DataFrame:
+    """The new links that raise efficiency most, one after another.
+
+    Args:
+        network: As for `measure`.
+        add: How many.
+        **options: As for `measure`, and max_length, save and candidate_links: a file, a table, or
+            pairs of nodes with perhaps a weight.
+
+    Returns:
+        A row for each link, with source, target and efficiency_gain, which `plot` draws.
+    """
+    return _analyze("reinforce", network, {"add": add, **options}).table("reinforce")

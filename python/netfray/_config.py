@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,9 @@ from . import _engine
 from ._engine import InputError, Listing
 from ._graphs import ENGINE_KEYS, Edges, edges_of
 from ._names import names_of
+from ._side_files import NodesByName, Speller, demand_csv, links_csv, node_table_csv, order_csv
 
 FileName = str | os.PathLike[str]
-NodesByName = dict[str, Hashable]
-
-_UNKNOWN_SHOWN = 20
 
 
 def given(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -65,33 +63,51 @@ def parse(config: Mapping[str, Any], origin: str = "") -> _engine.Config:
 def prepare(
     config: Mapping[str, Any], origin: str, scratch: Path
 ) -> tuple[_engine.Config, list[NodesByName]]:
-    """Also gives the nodes of each graph in memory. Removal orders become files in `scratch`."""
+    """Also gives the nodes of each graph in memory. Tables that name nodes go to `scratch`."""
     config = dict(config)
+
+    def to_file(entry: dict[str, Any], key: str, csv: Callable[..., str], *more: Any) -> None:
+        if key in entry and not isinstance(entry[key], str | os.PathLike):
+            file = scratch / f"{key}{len(list(scratch.iterdir()))}.csv"
+            file.write_text(csv(entry[key], *more), encoding="utf-8")
+            entry[key] = file
+
     graphs: dict[int, tuple[Edges, dict[str, Any]]] = {}
+    nodes: list[NodesByName] = []
     for i, entry in _entries(config, "networks", network_entry):
+        reading, own = entry, []
         if "graph" in entry and "file" not in entry:  # of a file, it picks one of several
             graph = entry.pop("graph")
             reading = {key: entry.pop(key) for key in _engine.keys("reading") if key in entry}
-            graphs[i] = edges_of(graph, reading), reading
-    nodes = [dict(zip(names_of(e.nodes), e.nodes, strict=True)) for e, _ in graphs.values()]
+            edges = edges_of(graph, reading)
+            graphs[i] = edges, reading
+            own = [dict(zip(names_of(edges.nodes), edges.nodes, strict=True))]
+        nodes += own
+        to_file(reading, "node_table", node_table_csv, own)
+        to_file(reading, "demand", demand_csv, own)
 
-    for i, entry in _entries(config, "analyses", _analysis_entry):
-        if not isinstance(entry.get("order", ""), str | os.PathLike):
-            file = scratch / f"order{i}.csv"
-            file.write_text(_order_csv(entry, nodes), encoding="utf-8")
-            entry["order"] = file
+    for _, entry in _entries(config, "analyses", _analysis_entry):
+        for key in ("order", "repair_order"):
+            to_file(entry, key, order_csv, entry.get("remove") == "links", nodes)
+        to_file(entry, "candidate_links", links_csv, nodes)
+        if "start" in entry:
+            entry["start"] = Speller(nodes, "start").name(entry["start"])
 
     parsed = parse(config, origin)
     for (i, (edges, reading)), names in zip(graphs.items(), nodes, strict=True):
         ends = np.ascontiguousarray(edges.ends, dtype=np.uint32).ravel()
-        options = {
-            key: bool(value) if isinstance(value, bool | np.bool_) else str(value)
-            for key, value in reading.items()
-            if key in ENGINE_KEYS
-        }
+        options = {key: _option(key, reading[key]) for key in ENGINE_KEYS if key in reading}
         weights = _weights(edges, ends, reading)
-        parsed.set_network(i, list(names), ends, weights, options, edges.listing)
+        parsed.set_network(i, list(names), ends, weights, options, edges.listing, edges.attributes)
     return parsed, nodes
+
+
+def _option(key: str, value: Any) -> bool | str | list[str]:
+    if isinstance(value, list | tuple):
+        return list(map(str, value))
+    if key in ("node_table", "demand"):
+        return os.path.expanduser(str(value))
+    return bool(value) if isinstance(value, bool | np.bool_) else str(value)
 
 
 def _entries(
@@ -109,16 +125,17 @@ def _analysis_entry(analysis: Any) -> dict[str, Any]:
         raise InputError(f'an analysis is a dict such as {{"kind": "measure"}}, not {analysis!r}')
     entry = given(analysis)
     # np.linspace gives 0.35000000000000003 for 0.35, and steps are taken in decimal.
-    if isinstance(entry.get("fractions"), np.ndarray | pd.Series | list | tuple):
-        entry["fractions"] = [
-            f"{float(str(step)):.15g}" if isinstance(step, float | np.floating) else step
-            for step in entry["fractions"]
-        ]
+    for key in ("fractions", "tolerance"):
+        if isinstance(entry.get(key), np.ndarray | pd.Series | list | tuple):
+            entry[key] = [
+                f"{float(str(step)):.15g}" if isinstance(step, float | np.floating) else step
+                for step in entry[key]
+            ]
     return entry
 
 
 def _weights(edges: Edges, ends: Any, reading: Mapping[str, Any]) -> Any:
-    if "weights" not in reading and "negative" not in reading:
+    if reading.get("weights", "distance") == "distance" and "negative" not in reading:
         if "weight_column" in reading:
             raise InputError('weight_column needs weights="length" or "strength"')
         if edges.weights is not None and edges.listing in (Listing.MATRIX, Listing.FULL_MATRIX):
@@ -139,33 +156,3 @@ def _weights(edges: Edges, ends: Any, reading: Mapping[str, Any]) -> Any:
         u, v = (edges.nodes[end] for end in ends[2 * i : 2 * i + 2])
         raise InputError(f"the edge between {u!r} and {v!r} has no weight")
     return weights
-
-
-def _order_csv(analysis: Mapping[str, Any], graphs: list[NodesByName]) -> str:
-    names = {node: name for nodes in graphs for name, node in nodes.items()}
-    if any(names[node] != name for nodes in graphs for name, node in nodes.items()):
-        raise InputError("one order cannot serve these graphs; attack each in a run of its own")
-    links = analysis.get("remove") == "links"
-    titles = ["source", "target"] if links else ["node"]
-    lines = [",".join(titles)]
-    seen = set()
-    order = analysis["order"]
-    if isinstance(order, pd.DataFrame):
-        if not set(titles) <= set(order):
-            raise InputError(f"a table that gives an order needs the columns {titles}")
-        order = zip(order.source, order.target, strict=True) if links else order.node
-    unknown: dict[Hashable, None] = {}
-    for item in order:
-        if links and not (isinstance(item, tuple | list | np.ndarray) and len(item) == 2):
-            raise InputError(f"the order holds {item!r}, but a link is a pair of nodes")
-        ends = tuple(item) if links else (item,)
-        unknown |= {node: None for node in ends if graphs and node not in names}
-        if ends in seen:
-            raise InputError(f"the order holds {item!r} twice; list each once")
-        seen.add(ends)
-        lines.append(",".join(_engine.csv_field(names.get(node, str(node))) for node in ends))
-    if unknown:
-        shown = ", ".join(f"{node!r:.80}" for node in list(unknown)[:_UNKNOWN_SHOWN])
-        count = f" ({len(unknown)} unknown in all)" if len(unknown) > 1 else ""
-        raise InputError(f"the order holds {shown}, but the network has no such node{count}")
-    return "\n".join(lines) + "\n"

@@ -27,8 +27,9 @@ class Config:
         names: Sequence[str],
         ends: Any,
         weights: Any,
-        options: Mapping[str, bool | str],
+        options: Mapping[str, bool | str | Sequence[str]],
         listing: Listing,
+        attributes: Mapping[str, Mapping[int, str]] = ...,
     ) -> None:
         """`ends` is a buffer of uint32, two for each edge; `weights` one of float64, or None."""
 

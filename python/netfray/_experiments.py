@@ -14,14 +14,15 @@ import numpy as np
 import pandas as pd
 
 from . import _engine
-from ._config import FileName, NodesByName, expanded, given, parse, prepare
+from ._config import FileName, expanded, given, parse, prepare
 from ._graphs import edges_hash
 from ._names import nodes_of
+from ._side_files import NodesByName
 from ._watch import Progress, Watch
 
 Columns = dict[str, list[Any]]
 
-_NODE_COLUMNS = ("node", "source", "target")
+_NODE_COLUMNS = ("node", "source", "target", "trigger", "trigger_source", "trigger_target")
 
 
 @dataclass
@@ -35,25 +36,27 @@ class Outcome:
     report: Path | None
 
     def table(self, name: str) -> pd.DataFrame:
-        columns = self.tables[name]
+        columns = self._with_nodes(name)
+        nodes = [node for title in _NODE_COLUMNS for node in columns.get(title, [])]
+        uniform = set(map(type, nodes)) in ({int}, {str})
         series = {}
         for title, cells in columns.items():
             empty = all(cell is None for cell in cells)
-            series[title] = pd.Series(cells, dtype=float if empty else None)
+            mixed = title in _NODE_COLUMNS and not uniform
+            series[title] = pd.Series(cells, dtype=object if mixed else float if empty else None)
+        return pd.DataFrame(series)
 
+    def _with_nodes(self, name: str) -> Columns:
+        columns = self.tables[name]
         # Both ends of links are restored together, so that a node has the same type at either.
         titles = [title for title in _NODE_COLUMNS if title in columns]
         names = [name for title in titles for name in columns[title]]
         nodes = self._restored(names, columns["network"] * len(titles))
-        uniform = set(map(type, nodes)) in ({int}, {str})
         rows = len(columns["network"])
-        for i, title in enumerate(titles):
-            own = nodes[i * rows : (i + 1) * rows]
-            series[title] = pd.Series(own, dtype=None if uniform else object)
-        return pd.DataFrame(series)
+        return columns | {title: nodes[i * rows : (i + 1) * rows] for i, title in enumerate(titles)}
 
     def records(self, name: str) -> list[dict[str, Any]]:
-        columns = self.tables[name]
+        columns = self._with_nodes(name)
         return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
     def order(self, file: str, network: str) -> list[Any]:

@@ -3,7 +3,8 @@
 import logging
 import sys
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,8 @@ import pandas as pd
 from . import _frames
 from ._engine import InputError, Listing
 
-ENGINE_KEYS = ("directed", "weights", "duplicates", "negative")  # the engine's own business
+# The engine's own business.
+ENGINE_KEYS = ("directed", "weights", "duplicates", "negative", "node_table", "positions", "demand")
 
 _TWO_WAY = ["undirected", "mutual"]
 _KINDS = (
@@ -27,6 +29,7 @@ class Edges:
     ends: Any  # positions among the nodes, two for each edge
     weights: Any = None  # one for each edge, as the user has them
     listing: Listing = Listing.PLAIN
+    attributes: dict[str, dict[int, str]] = field(default_factory=dict)  # by position, as text
 
 
 def edges_of(graph: Any, options: Mapping[str, Any]) -> Edges:
@@ -68,6 +71,23 @@ def _listing(graph: Any) -> Listing:
     return Listing.ARCS if graph.is_directed() else Listing.EDGES
 
 
+def _attributes(nodes: Iterable[Mapping[Any, Any]]) -> dict[str, dict[int, str]]:
+    """Numbers and text. A pair called pos is x and y."""
+
+    def text(value: object) -> str:
+        return str(value).encode(errors="replace").decode()
+
+    found: dict[str, dict[int, str]] = {}
+    for i, values in enumerate(nodes):
+        place = values.get("pos")
+        if isinstance(place, tuple | list | np.ndarray) and len(place) == 2:
+            values = {"x": place[0], "y": place[1], **values}
+        for name, value in values.items():
+            if isinstance(value, str | Real | np.bool_) and value == value:
+                found.setdefault(text(name), {})[i] = text(value)
+    return found
+
+
 def _from_networkx(graph: Any, attribute: Hashable) -> Edges:
     place = {node: i for i, node in enumerate(graph)}
     ends = []
@@ -76,14 +96,26 @@ def _from_networkx(graph: Any, attribute: Hashable) -> Edges:
         ends += [place[u], place[v]]
         weights.append(weight)
     weighted = any(w is not None for w in weights)
-    return Edges(list(place), ends, weights if weighted else None, _listing(graph))
+    return Edges(
+        list(place),
+        ends,
+        weights if weighted else None,
+        _listing(graph),
+        _attributes(graph.nodes.values()),
+    )
 
 
 def _from_igraph(graph: Any, attribute: str) -> Edges:
     names = graph.vs["name"] if "name" in graph.vs.attributes() else []
     nodes = names if len(set(names)) == graph.vcount() else range(graph.vcount())
     weights = graph.es[attribute] if attribute in graph.es.attributes() else None
-    return Edges(nodes, graph.get_edgelist(), weights, _listing(graph))
+    return Edges(
+        nodes,
+        graph.get_edgelist(),
+        weights,
+        _listing(graph),
+        _attributes(v.attributes() for v in graph.vs),
+    )
 
 
 def _as_table(graph: Any) -> pd.DataFrame:

@@ -11,7 +11,16 @@ from matplotlib.figure import Figure
 from . import _engine
 from ._engine import InputError
 
-_AXES = {"fraction": "fraction removed", "removed": "number removed", "threshold": "threshold"}
+_AXES = {
+    "fraction": "fraction removed",
+    "removed": "number removed",
+    "threshold": "threshold",
+    "tolerance": "tolerance",
+    "repaired": "number repaired",
+    "added": "links added",
+}
+_CURVES = ("attack", "renormalize", "cascade", "repair", "reinforce")
+_NAMED = ("network", "analysis", "strategy", "repair_by")
 _DASHES = ["-", "--", ":", "-."]
 
 
@@ -27,17 +36,23 @@ def plot(
     of an estimate, the band is its 95% interval.
 
     Args:
-        curves: A table from `attack` or `renormalize`, or what `run` returned.
+        curves: A table from `attack`, `cascade` and the like, or what `run` returned.
         metrics: By default, all in the table.
         ax: Draw here, and not in a new figure. It takes one metric: by default, the first.
     """
-    table = curves.get("attack", curves.get("renormalize")) if isinstance(curves, dict) else curves
+    table: Any = curves
+    if isinstance(curves, dict):
+        table = next((curves[name] for name in _CURVES if name in curves), None)
     if not isinstance(table, pd.DataFrame) or not (
         "realization" in table and _AXES.keys() & set(table)
     ):
-        raise InputError("there are no curves; give a table from attack or renormalize")
+        raise InputError(f"there are no curves; give a table from one of: {', '.join(_CURVES)}")
     if metrics is None:
-        names = [title for title in table if title in _engine.keys("metrics")]
+        names = [
+            title
+            for title in table
+            if title in (*_engine.keys("metrics"), "efficiency_gain", "efficiency")
+        ]
         names = names[:1] if ax else names
     else:
         names = [metrics] if isinstance(metrics, str) else list(metrics)
@@ -63,13 +78,13 @@ def _new_panels(count: int) -> list[Axes]:
 
 def _draw(panel: Axes, table: pd.DataFrame, metric: str) -> None:
     x = next(title for title in _AXES if title in table)
-    owners = [*table.columns[: table.columns.get_loc("realization")], "analysis", "strategy"]
+    owners = [*table.columns[: table.columns.get_loc("realization")], *_NAMED[1:]]
     owners = [title for title in owners if title in table]
     telling = [title for title in owners if table[title].nunique(dropna=False) > 1] or owners[-1:]
 
     for i, (key, rows) in enumerate(table.groupby(telling, sort=False, dropna=False)):
         label = ", ".join(
-            str(value) if title in ("network", "analysis", "strategy") else f"{title} {value}"
+            str(value) if title in _NAMED else f"{title} {value}"
             for title, value in zip(telling, key, strict=True)
             if pd.notna(value)
         )

@@ -31,6 +31,13 @@ struct UnitContext {
     return {other, seed, backend, checkpoints, file_stem, progress};
   }
 
+  /// The context of a stage, whose progress is that from one fraction of the whole to another.
+  UnitContext stage(double from, double to) const {
+    UnitContext part = *this;
+    part.progress = [whole = progress, from, to](double done) { whole(from + done * (to - from)); };
+    return part;
+  }
+
   /// For work whose entries depend on what of it a GPU does.
   Journal routed_journal(std::string key, const std::function<void(double)>& report = {}) const {
     key += backend.gpu ? "-gpu" : "-cpu";
@@ -48,6 +55,16 @@ struct Cost {
   Request request{};     ///< the most that is asked of count()
   Count bytes = 0;       ///< host memory, beside the network and count()
   std::string advice{};  ///< what would shorten it
+  std::string memory_advice = "use a smaller network or a larger machine";
+
+  /// Of further work in the same unit.
+  void add(const Cost& more, double times = 1) {
+    seconds += times * more.seconds;
+    divisible += times * more.divisible;
+    by_work.add(more.by_work, times);
+    request.distances |= more.request.distances;
+    bytes = std::max(bytes, more.bytes);
+  }
 
   void add(double more_seconds, std::optional<Work> work) {
     seconds += more_seconds;
@@ -65,6 +82,8 @@ struct Task {
   List revisions{};
   /// The keys that change nothing in it. One that is set, and idle in every task, is refused.
   List idle_keys{};
+  /// Writes the file that its analysis's output key names, once the first realization is done.
+  std::function<void(Network, const Output&, const std::filesystem::path&)> write{};
 };
 
 /// What is known of a network before any work.
@@ -73,7 +92,20 @@ struct Preview {
   std::shared_ptr<const Network> network{};  ///< a file's; null for a model
   bool has_hidden_degrees = false;
   bool numbered = false;  ///< a model whose nodes go by their numbers
+
+  /// A file's network; of a model, only its number of nodes.
+  std::shared_ptr<const Network> known() const {
+    return network ? network : std::make_shared<const Network>(Network{{outline.nodes}});
+  }
 };
+
+/// Adds the column "paths" to a table whose numbers follow the graph's lengths and demand, or do
+/// not.
+inline void add_paths(Table& table, const GraphHandle& graph, bool followed = true) {
+  const Graph* host = graph.on_host();
+  add_paths(table, graph.directed(), followed && graph.weighted(),
+            followed && host != nullptr && host->demand.has_value());
+}
 
 /// Not a kind that users name: what the report needs to draw a small network.
 Task picture_task();

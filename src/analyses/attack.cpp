@@ -2,26 +2,14 @@
 
 #include <algorithm>
 
+#include "analyses/damage.hpp"
 #include "analyses/halving.hpp"
 #include "analyses/steps.hpp"
 #include "core/text.hpp"
 #include "netfray/error.hpp"
-#include "netfray/io.hpp"
-#include "netfray/vulnerability.hpp"
 
 namespace netfray {
 namespace {
-
-constexpr std::string_view kAttackMetrics[] = {"global_efficiency",
-                                               "global_efficiency_original_n",
-                                               "local_efficiency",
-                                               "path_length",
-                                               "clustering",
-                                               "giant_nodes",
-                                               "giant_fraction",
-                                               "weighted_global_efficiency",
-                                               "weighted_global_efficiency_original_n",
-                                               "weighted_local_efficiency"};
 
 // "robustness": "auto" leaves out what would cost much more than the curve itself.
 constexpr Node kMostNodesRanked = 10'000'000;
@@ -67,37 +55,16 @@ struct Point {
 };
 
 struct Attack {
-  const Strategy* strategy;
-  Values order_values;
   Observer observer;
-  Halving halving;
+  Efficiency efficiency;
   std::vector<Decimal> steps;
   bool by_fraction;
   bool every_step;  // the steps are then only an estimate
   bool ranked = false;
   bool halved = false;
   std::string_view omitted{};  // what "auto" leaves out
-  double order_seconds = 0;
-  double order_share = 0;  // of the whole time
+  double order_share = 0;      // of the whole time
 };
-
-Order find_order(const Attack& attack, const UnitContext& context) {
-  const Journal journal = attack.strategy->recalculated
-                              ? context.checkpoints.journal("order", context.progress)
-                              : context.routed_journal("scores");
-  const auto find = [&] {
-    return attack.strategy->order(attack.order_values, context.network, context.seed,
-                                  context.backend, journal);
-  };
-  if (context.checkpoints.parts_for(attack.order_seconds) == 1) return find();
-  Order order{attack.order_values.is("remove", "links")};
-  context.checkpoints.in_parts(
-      "whole-order", 1, [&](std::size_t) { return packed(find().items); },
-      [&](std::size_t, std::string_view bytes) {
-        order.items = unpacked<std::vector<Count>>(bytes);
-      });
-  return order;
-}
 
 std::vector<Point> curve_points(const Attack& attack, const GraphHandle& graph, const Order& order,
                                 std::vector<std::string>& notes) {
@@ -138,32 +105,15 @@ std::string order_csv(const UnitContext& context, const Order& order) {
   return csv;
 }
 
-// The context of a stage, whose progress is that from one fraction of the whole to another.
-UnitContext stage(const UnitContext& whole, double from, double to) {
-  UnitContext part = whole;
-  part.progress = [&whole, from, to](double done) { whole.progress(from + done * (to - from)); };
-  return part;
-}
-
-List notes_on_directions(const Attack& attack) {
-  List notes = attack.observer.notes(true);
-  if (attack.strategy->ignores_directions)
-    notes.push_back("directions ignored for the order of " + attack.strategy->name);
-  if (attack.order_values.flag("reinsert") ||
-      (attack.strategy->recalculated && attack.order_values.is("within", "giant")))
-    notes.emplace_back(R"(directions ignored for the components of "within" and "reinsert")");
-  return notes;
-}
-
-Output run(const Attack& attack, const UnitContext& context) {
+Output run(const Attack& attack, const Damage& damage, const UnitContext& context) {
   const GraphHandle& graph = context.network.graph();
   const Workers& workers = context.backend.workers;
-  const std::string name(attack.strategy->name);
-  const Order order = find_order(attack, stage(context, 0, attack.order_share));
+  const std::string& name = damage.strategy().name;
+  const Order order = damage.order(context.stage(0, attack.order_share));
 
-  Output output;
-  if (graph.directed()) output.notes = notes_on_directions(attack);
-  const bool ordered_by_lengths = follows_paths(attack.strategy->work) && graph.weighted();
+  Output output{.notes = attack.observer.notes(graph.directed())};
+  std::ranges::copy(damage.notes(graph.directed()), std::back_inserter(output.notes));
+  const bool by_paths = follows_paths(damage.strategy().work);
   if (!attack.omitted.empty())
     output.notes.push_back(fmt::format(
         R"({} not computed; "robustness": "full" (--robustness full) adds that)", attack.omitted));
@@ -173,7 +123,7 @@ Output run(const Attack& attack, const UnitContext& context) {
     if (removed.empty() || removed.back() < point.removed) removed.push_back(point.removed);
   }
   const std::vector<Observation> seen = attack.observer.observe(
-      stage(context, attack.order_share, 1), removal_sequence(graph, order, removed, workers));
+      context.stage(attack.order_share, 1), removal_sequence(graph, order, removed, workers));
 
   Table curve{attack.observer.columns({"strategy", "fraction", "removed"})};
   std::map<Count, double> efficiency;
@@ -181,10 +131,10 @@ Output run(const Attack& attack, const UnitContext& context) {
     const Observation& step =
         seen[std::ranges::lower_bound(removed, point.removed) - removed.begin()];
     curve.rows.push_back(attack.observer.row({name, point.fraction, whole(point.removed)}, step));
-    if (attack.observer.gives_exactly(attack.halving.metric()))
-      efficiency[point.removed] = *number(attack.halving.metric().read(step).value);
+    if (attack.observer.gives_exactly(attack.efficiency.metric()))
+      efficiency[point.removed] = *number(attack.efficiency.metric().read(step).value);
   }
-  add_paths(curve, graph.directed(), ordered_by_lengths || attack.observer.weighs());
+  attack.observer.add_paths(curve, graph, by_paths);
   // The steps are given as one of two keys, and the other may vary with the number of links.
   output.tables.emplace_back(attack_schema(), curve).keys =
       List{"strategy", attack.by_fraction ? "fraction" : "removed"};
@@ -201,10 +151,10 @@ Output run(const Attack& attack, const UnitContext& context) {
          "removed_to_giant_1", "removed_to_half_efficiency", "order_file"},
         {{whole(graph.nodes()), whole(graph.edges()), name, maybe(figures.index),
           maybe(figures.to_half), maybe(figures.to_tenth), maybe(figures.to_hundredth),
-          attack.halved ? maybe(attack.halving.removals(context, order, efficiency)) : Cell(),
+          attack.halved ? maybe(removals_to_half(attack.efficiency, context, order, efficiency))
+                        : Cell(),
           file}}}});
-  add_paths(output.tables.back().table, graph.directed(),
-            ordered_by_lengths || (attack.halved && graph.weighted()));
+  add_paths(output.tables.back().table, graph, by_paths || attack.halved);
   return output;
 }
 
@@ -229,26 +179,13 @@ std::vector<Decimal> attack_steps(const Values& values, const Preview& preview) 
   return read_steps(values, "removed", static_cast<double>(items), true);
 }
 
-void check_order_file(const Values& values, const Preview& preview) {
-  if (!values.contains("order")) return;
-  if (std::ranges::count(values.list("by"), "order") == 0)
-    throw InputError(
-        "\"order\" names a file, but no strategy reads it; add \"order\" to \"by\" (--by order)");
-  const bool links = values.is("remove", "links");
-  if (preview.network) {
-    read_order(values.text("order"), *preview.network, links);
-  } else if (preview.numbered && !links) {  // a model's links are not known until it is drawn
-    read_order(values.text("order"), {{preview.outline.nodes}}, links);
-  }
-}
-
 std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
   const Outline& outline = preview.outline;
-  check_order_file(values, preview);
-  Attack attack{.strategy = nullptr,
-                .order_values = only(order_parameters(), values),
-                .observer = Observer(values, outline, kAttackMetrics),
-                .halving = Halving(outline),
+  if (values.contains("order") && std::ranges::count(values.list("by"), "order") == 0)
+    throw InputError(
+        "\"order\" names a file, but no strategy reads it; add \"order\" to \"by\" (--by order)");
+  Attack attack{.observer = Observer(values, outline, kCurveMetrics),
+                .efficiency = Efficiency(outline),
                 .steps = attack_steps(values, preview),
                 .by_fraction = !values.contains("removed"),
                 .every_step = has_every_step(values)};
@@ -256,17 +193,16 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
   const bool full = values.is("robustness", "full");
   attack.ranked = full || (values.is("robustness", "auto") && outline.nodes <= kMostNodesRanked);
   attack.halved =
-      full ||
-      (attack.ranked &&
-       (outline.nodes <= kMostNodesAlwaysHalved ||
-        (attack.observer.gives_exactly(attack.halving.metric()) && steps >= kStepsToFindHalving)));
+      full || (attack.ranked && (outline.nodes <= kMostNodesAlwaysHalved ||
+                                 (attack.observer.gives_exactly(attack.efficiency.metric()) &&
+                                  steps >= kStepsToFindHalving)));
   if (values.is("robustness", "auto") && !attack.halved)
     attack.omitted = attack.ranked ? "removed_to_half_efficiency" : "the robustness figures";
 
   // What is left shrinks along a curve; a long one costs about a third of as many intact networks.
   Cost curve = attack.observer.cost(outline, 1 + (steps - 1) / 3);
   if (attack.halved) {
-    const Cost halving = attack.halving.cost(outline);
+    const Cost halving = attack.efficiency.cost(outline, kStepsOfHalving);
     if (halving.seconds > curve.seconds)
       curve.advice =
           R"(removed_to_half_efficiency is the cost; "robustness": "none" leaves it out)";
@@ -283,20 +219,16 @@ std::vector<Task> attack_tasks(const Values& values, const Preview& preview) {
   curve.bytes += (attack.ranked ? 64 : 32) * items + 8 * outline.edges;
 
   std::vector<Task> list;
-  for (const std::string& name : values.list("by")) {
-    if (std::ranges::count(list, name, &Task::name) > 0) continue;
-    attack.strategy = &find_strategy(name);
-    attack.order_seconds = attack.strategy->plan(attack.order_values, outline);
+  for (const Damage& damage : Damage::all_of(values, preview)) {
     Cost cost = curve;
-    cost.add(attack.order_seconds, work_on(outline, attack.strategy->work));
-    if (attack.strategy->work == Work::distances)
-      cost.bytes += efficiency_drop_bytes(preview.outline);
-    attack.order_share = attack.order_seconds / cost.seconds;
-    if (attack.order_seconds > curve.seconds) cost.advice = attack.strategy->advice;
-    list.push_back({name, attack.strategy->uses_seed || attack.observer.sampled(), cost,
-                    std::bind_front(run, attack), revisions, attack.observer.idle_keys()});
-    std::ranges::copy(attack.strategy->idle_keys(attack.order_values),
-                      std::back_inserter(list.back().idle_keys));
+    cost.add(damage.cost());
+    cost.bytes = curve.bytes + damage.cost().bytes;
+    attack.order_share = damage.cost().seconds / cost.seconds;
+    if (damage.cost().seconds > curve.seconds) cost.advice = damage.cost().advice;
+    list.push_back({damage.strategy().name,
+                    damage.strategy().uses_seed || attack.observer.sampled(), cost,
+                    std::bind_front(run, attack, damage), revisions, attack.observer.idle_keys()});
+    std::ranges::copy(damage.idle_keys(), std::back_inserter(list.back().idle_keys));
   }
   return list;
 }

@@ -11,6 +11,9 @@ std::span<const AnalysisKind> analysis_kinds() {
         NETFRAY_DECLARED(AnalysisKind, attack_analysis),
         NETFRAY_DECLARED(AnalysisKind, renormalize_analysis),
         NETFRAY_DECLARED(AnalysisKind, vulnerability_analysis),
+        NETFRAY_DECLARED(AnalysisKind, cascade_analysis),
+        NETFRAY_DECLARED(AnalysisKind, repair_analysis),
+        NETFRAY_DECLARED(AnalysisKind, reinforce_analysis),
     };
     for (AnalysisKind& kind : kinds) {
       kind.parameters.insert(

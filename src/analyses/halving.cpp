@@ -6,29 +6,22 @@
 
 namespace netfray {
 
-Halving::Halving(const Outline& outline)
-    : metric_(&find_metric(outline.weighted ? "weighted_global_efficiency_original_n"
-                                            : "global_efficiency_original_n")),
-      observer_({}, outline, {&metric_->name, 1}) {}
-
-// What is left shrinks, so a probe costs about a third of the intact network.
-Cost Halving::cost(const Outline& outline) const { return observer_.cost(outline, 20 / 3.0); }
-
 // A removal shortens no path, so the metric only falls, and bisection finds its one crossing.
-std::optional<Count> Halving::removals(const UnitContext& context, const Order& order,
-                                       std::map<Count, double> known) const {
+std::optional<Count> removals_to_half(const Efficiency& efficiency, const UnitContext& context,
+                                      const Order& order, std::map<Count, double> known) {
   const auto measure = [&](const std::vector<Count>& removed) {
-    const std::vector<Observation> seen = observer_.observe(
+    const std::vector<double> values = efficiency.along(
         context,
         removal_sequence(context.network.graph(), order, removed, context.backend.workers));
-    for (std::size_t i = 0; i < removed.size(); ++i)
-      known[removed[i]] = *number(metric_->read(seen[i]).value);
+    for (std::size_t i = 0; i < removed.size(); ++i) known[removed[i]] = values[i];
   };
   if (!known.contains(0)) measure({0});
   const double half = known[0] / 2 * (1 + kTieTolerance);
   if (half == 0) return {};
   // A GPU takes many probes in the time of one, and its batches wait for their longest search.
-  const Count width = !metric_->weighted() && context.backend.gpu_for(Work::distances) ? 64 : 1;
+  const Count width =
+      efficiency.metric().basis == Basis::distances && context.backend.gpu_for(Work::distances) ? 64
+                                                                                                : 1;
   for (;;) {
     const auto below =
         std::ranges::find_if(known, [&](const auto& point) { return point.second <= half; });

@@ -5,8 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
+#include "analyses/scenarios.hpp"
 #include "compute/invariants.hpp"
+#include "compute/straight_lines.hpp"
 #include "core/files.hpp"
+#include "netfray/betweenness.hpp"
 #include "netfray/error.hpp"
 
 namespace netfray {
@@ -185,6 +188,41 @@ std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Se
                           std::back_inserter(steps));
       });
   return steps;
+}
+
+std::vector<TripTotals> trip_steps(const UnitContext& context, const Sequence& sequence) {
+  const Graph& graph = context.host_graph();
+  const auto follow = [&](Count step, const UnitContext& own) {
+    return follow_trips(own.backend, graph_at(graph, sequence, step),
+                        own.routed_journal("trips-" + name_of(sequence)));
+  };
+  if (sequence.steps == 1) return {follow(0, context)};
+  return Scenarios{"trips-" + name_of(sequence), sequence.steps,
+                   betweenness_cpu_seconds(outline_of(graph))}
+      .all(context, follow);
+}
+
+// With the longest-lived first, each step's nodes are the first few, and one pass serves all.
+std::vector<double> straight_steps(const UnitContext& context, const Sequence& sequence) {
+  const Network& network = context.network.about();
+  const Positions positions(network, "efficiency_ratio");
+  positions.require_linked(network, "efficiency_ratio");
+  const auto life = [&](Node v) {
+    return sequence.node_life.empty() ? sequence.steps : sequence.node_life[v];
+  };
+  std::vector<Node> nodes;
+  for (Node v = 0; v < positions.nodes(); ++v) {
+    if (positions.has(v) && life(v) > 0) nodes.push_back(v);
+  }
+  std::ranges::stable_sort(nodes, std::greater(), life);
+  std::vector<Position> sites(nodes.size());
+  std::ranges::transform(nodes, sites.begin(), [&](Node v) { return positions[v]; });
+  const std::vector<double> each =
+      straight_closeness(context.backend, paths::Sites{sites, positions.on_globe()});
+  std::vector<double> sums(sequence.steps);
+  for (Count i = 0; i < nodes.size(); ++i) sums[life(nodes[i]) - 1] += 2 * each[i];
+  std::partial_sum(sums.rbegin(), sums.rend(), sums.rbegin());
+  return sums;
 }
 
 }  // namespace netfray

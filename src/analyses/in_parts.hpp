@@ -11,6 +11,10 @@ std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& 
                                     Request request);
 std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Sequence& sequence,
                                             WeightedRequest request);
+std::vector<TripTotals> trip_steps(const UnitContext& context, const Sequence& sequence);
+
+/// The sum of 1/d along straight lines, over the ordered pairs of each step's nodes.
+std::vector<double> straight_steps(const UnitContext& context, const Sequence& sequence);
 
 /// The sequence of only these steps, which ascend.
 Sequence only_steps(const Sequence& sequence, std::span<const Step> steps);

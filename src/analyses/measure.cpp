@@ -81,13 +81,13 @@ Output measure_network(const Observer& observer, const std::vector<const Score*>
                  {degrees_schema(),
                   degree_table(context.network, seen.counts, observer.counts_triangles())}}};
   const GraphHandle& graph = context.network.graph();
-  add_paths(output.tables.front().table, graph.directed(), observer.weighs());
+  observer.add_paths(output.tables.front().table, graph);
   output.notes = observer.notes(graph.directed());
   if (on_circle) output.tables.emplace_back(link_lengths_schema(), link_length_table(context));
   if (seen.counts.per_node.empty()) return output;
   output.tables.emplace_back(per_node_schema(), node_table(context.network, seen));
   for (const Score* score : scored) add_score(output, *score, context);
-  add_paths(output.tables.back().table, graph.directed(), graph.weighted());
+  add_paths(output.tables.back().table, graph);
   return output;
 }
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "analyses/in_parts.hpp"
+#include "netfray/betweenness.hpp"
 #include "netfray/error.hpp"
 
 namespace netfray {
@@ -15,12 +16,23 @@ namespace {
 // Where "error" starts. Fewer would make the spread that decides when to stop unreliable.
 constexpr Node kFirstSample = 256;
 
+std::vector<Need> needs_of(const Metric& metric) {
+  if (metric.basis == Basis::straight_lines) return {Need::weights, Need::positions};
+  return {metric.basis == Basis::trips ? Need::demand
+          : metric.weighted()          ? Need::weights
+                                       : Need::nothing};
+}
+
 std::vector<const Metric*> chosen_metrics(const Values& values, const Outline& outline,
                                           std::span<const std::string_view> usual) {
   std::vector<const Metric*> chosen;
   if (!values.contains("metrics")) {
+    // Other lengths may not be in the unit of the positions, and no sample shortens the sum.
+    const bool straight =
+        outline.straight_links && !values.contains("sources") && !values.contains("error");
     for (const Metric& metric : metrics()) {
-      const bool applies = (outline.weighted || !metric.weighted()) &&
+      const bool applies = meets(needs_of(metric).front(), outline) &&
+                           (straight || metric.basis != Basis::straight_lines) &&
                            (outline.directed || metric.directions != Metric::Directions::tells_of);
       if (applies && std::ranges::count(usual, metric.name) > 0) chosen.push_back(&metric);
     }
@@ -29,7 +41,7 @@ std::vector<const Metric*> chosen_metrics(const Values& values, const Outline& o
   for (const std::string& name : values.list("metrics")) {
     const auto metric = std::ranges::find(metrics(), name, &Metric::name);
     if (metric == metrics().end() || std::ranges::count(chosen, &*metric) > 0) continue;
-    if (metric->weighted()) require(Need::weights, outline, "the metric " + name);
+    for (const Need need : needs_of(*metric)) require(need, outline, "the metric " + name);
     chosen.push_back(&*metric);
   }
   return chosen;
@@ -96,7 +108,9 @@ Observer::Observer(const Values& values, const Outline& outline,
   request_.components |= rests_on(Basis::components);
   request_.distances |= rests_on(Basis::distances) || request_.per_node;
   weighted_.per_node = request_.per_node && outline.weighted;
-  weighted_.global = rests_on(Basis::weighted_distances) || weighted_.per_node;
+  trips_ = rests_on(Basis::trips);
+  straight_lines_ = rests_on(Basis::straight_lines);
+  weighted_.global = rests_on(Basis::weighted_distances) || straight_lines_ || weighted_.per_node;
   weighted_.local = rests_on(Basis::weighted_neighbourhoods) || weighted_.per_node;
   weighted_.clustering = rests_on(Basis::weighted_triangles) || weighted_.per_node;
   if (values.is("local_form", "bct")) weighted_.local_form = LocalForm::bct;
@@ -108,6 +122,8 @@ Observer::Observer(const Values& values, const Outline& outline,
   if (request_.per_node)
     throw InputError(
         "\"per_node\" needs every node as a source; leave out \"sources\" and \"error\"");
+  if (straight_lines_)
+    throw InputError(R"(efficiency_ratio has no estimate; leave out "sources" and "error")");
   error_ = values.contains("error") ? values.real("error") : 0;
   const Node sources = error_ > 0 ? kFirstSample : static_cast<Node>(values.count("sources"));
   if (request_.distances) request_.sources = sources;
@@ -116,6 +132,7 @@ Observer::Observer(const Values& values, const Outline& outline,
 }
 
 bool Observer::gives_exactly(const Metric& metric) const {
+  if (metric.basis == Basis::trips) return trips_;
   return !sampled() && (metric.weighted() ? weighted_.global : request_.distances);
 }
 
@@ -139,6 +156,11 @@ List Observer::notes(bool directed) const {
   return {fmt::format("directions ignored for {}", fmt::join(names, ", "))};
 }
 
+void Observer::add_paths(Table& table, const GraphHandle& graph, bool by_order) const {
+  if (by_order || trips_) return netfray::add_paths(table, graph);
+  netfray::add_paths(table, graph.directed(), weighs());
+}
+
 Cost Observer::cost(const Outline& outline, double steps) const {
   Cost cost{.request = request_, .bytes = 2 * sizeof(Step) * outline.nodes};
   WeightedRequest weighted = weighted_;
@@ -157,6 +179,8 @@ Cost Observer::cost(const Outline& outline, double steps) const {
   cost.add(counting, work_of(request_));
   cost.add(weighing, Work::weighted);
   cost.divisible = (request_.distances ? counting : 0) + (steps > 1 ? weighing : 0);
+  if (straight_lines_) cost.add(1e-8 * outline.nodes * outline.nodes, Work::weighted);
+  if (trips_) cost.add(steps * betweenness_cpu_seconds(outline), Work::trees);
   if (weighing > counting && (weighted_.local || weighted_.clustering) &&
       (sampled() || !weighted_.global)) {
     cost.advice =
@@ -194,6 +218,14 @@ std::vector<Observation> Observer::observe(const UnitContext& context,
     std::vector<WeightedEfficiency> weighted = weigh_steps(context, sequence, weighted_);
     for (Step step = 0; step < sequence.steps; ++step)
       seen[step].weighted = std::move(weighted[step]);
+  }
+  if (trips_) {
+    for (Step step = 0; const TripTotals& trips : trip_steps(context, sequence))
+      seen[step++].trips = trips;
+  }
+  if (straight_lines_) {
+    for (Step step = 0; const double sum : straight_steps(context, sequence))
+      seen[step++].straight_closeness = sum;
   }
   if (error_ == 0) return seen;
   refine(

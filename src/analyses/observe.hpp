@@ -22,6 +22,21 @@ inline List metric_texts(List own = {}) {
   return own;
 }
 
+/// What a curve of removals or repairs follows, where each applies, unless it is told.
+inline constexpr std::string_view kCurveMetrics[] = {"global_efficiency",
+                                                     "global_efficiency_original_n",
+                                                     "local_efficiency",
+                                                     "path_length",
+                                                     "clustering",
+                                                     "giant_nodes",
+                                                     "giant_fraction",
+                                                     "weighted_global_efficiency",
+                                                     "weighted_global_efficiency_original_n",
+                                                     "weighted_local_efficiency",
+                                                     "demand_efficiency",
+                                                     "demand_served",
+                                                     "trip_length"};
+
 class Observer {
  public:
   /// `usual` are the metrics to take, where they apply, if the values name none. `also` is counted
@@ -34,6 +49,8 @@ class Observer {
   /// Whether a metric of distances can be read off the observations, and is no estimate.
   bool gives_exactly(const Metric& metric) const;
   List notes(bool directed) const;
+  /// Says in a table of its metrics which paths they follow, or `by_order` their steps did.
+  void add_paths(Table& table, const GraphHandle& graph, bool by_order = false) const;
   // For a Task.
   List revisions() const;
   List idle_keys() const;
@@ -54,6 +71,8 @@ class Observer {
   std::vector<const Metric*> metrics_;
   Request request_;
   WeightedRequest weighted_{.global = false, .local = false};
+  bool trips_ = false;
+  bool straight_lines_ = false;
   double error_ = 0;
 };
 

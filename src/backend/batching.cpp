@@ -30,7 +30,10 @@ void serve_together(std::span<BatchedCall* const> calls) {
 
 class Rendezvous {
  public:
-  explicit Rendezvous(std::size_t members) : working_(static_cast<long>(members)) {}
+  void join(std::size_t members) {
+    const std::scoped_lock lock(mutex_);
+    working_ += static_cast<long>(members);
+  }
 
   // The last to arrive serves everyone.
   void wait(BatchedCall& call) {
@@ -72,7 +75,7 @@ class Rendezvous {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::vector<BatchedCall*> waiting_;
-  long working_;
+  long working_ = 0;
   bool serving_ = false;
 };
 
@@ -80,27 +83,44 @@ class Rendezvous {
 
 class BatchMember {
  public:
-  explicit BatchMember(Rendezvous& batch) : rendezvous(batch) {}
-  BatchMember(const BatchMember&) = delete;
-  BatchMember& operator=(const BatchMember&) = delete;
-  ~BatchMember() { rendezvous.leave(); }
-
   Rendezvous& rendezvous;
+  Count crowd;  // the members there would be, were all split as this one was
   std::atomic<double> seconds_for_others = 0;
 };
 
-void run_as_batch(const Backend& backend, std::size_t count,
-                  const std::function<void(std::size_t, const Backend&)>& task) {
+void run_as_batch(const Backend& backend, std::size_t count, const BackendTask& task) {
   backend.workers.throw_if_stopped();
+  if (count == 0) return;
   if (count == 1) return task(0, backend);
-  Rendezvous rendezvous(count);
+  Rendezvous own;
+  const Count crowd = count * (backend.member != nullptr ? backend.member->crowd : 1);
+  Rendezvous& rendezvous = backend.member != nullptr ? backend.member->rendezvous : own;
+  // The last to end keeps its place, which is the caller's.
+  rendezvous.join(backend.member != nullptr ? count - 1 : count);
+  std::atomic<std::size_t> left = count;
+  const auto leave = [&](BatchMember* /*member*/) {
+    if (--left > 0) rendezvous.leave();
+  };
   backend.workers.for_each_at_once(count, [&](std::size_t i) {
-    BatchMember member(rendezvous);
+    BatchMember member{rendezvous, crowd};
+    const std::unique_ptr<BatchMember, decltype(leave)> place(&member, leave);
     backend.workers.throw_if_stopped();
-    Backend own = backend;
-    own.member = &member;
-    task(i, own);
+    Backend joined = backend;
+    joined.member = &member;
+    task(i, joined);
   });
+}
+
+void side_by_side(const Backend& backend, std::size_t count, Count items, const BackendTask& task) {
+  if (!backend.gpu)
+    return backend.workers.for_each(count, [&](std::size_t i) { task(i, backend); });
+  const Count sharing = backend.member != nullptr ? backend.member->crowd : 1;
+  const Count room = std::min(kMostBatchMembers, kMostBatchItems / (items + 1));
+  const Count at_once = std::max<Count>(room / sharing, 1);
+  for (std::size_t first = 0; first < count; first += at_once) {
+    run_as_batch(backend, std::min<Count>(at_once, count - first),
+                 [&](std::size_t i, const Backend& joined) { task(first + i, joined); });
+  }
 }
 
 double seconds_for_others(const Backend& backend) {

@@ -14,9 +14,24 @@
 
 namespace netfray {
 
-/// Calls task(i, backend) for each i below count, with back ends whose calls share launches.
-void run_as_batch(const Backend& backend, std::size_t count,
-                  const std::function<void(std::size_t, const Backend&)>& task);
+using BackendTask = std::function<void(std::size_t, const Backend&)>;
+
+/// Each member of a batch has a thread. Some millions of nodes and edges fill any card.
+inline constexpr Count kMostBatchMembers = 256;
+inline constexpr Count kMostBatchItems = 1 << 23;
+
+/// Calls task(i, backend) for each i below count, with back ends whose calls share launches. Where
+/// the caller is a member of a batch, the tasks take its place there.
+void run_as_batch(const Backend& backend, std::size_t count, const BackendTask& task);
+
+/// The same for any number of tasks, each on a graph of so many nodes plus edges: on the CPU's
+/// threads, or in batches that fill the GPU.
+void side_by_side(const Backend& backend, std::size_t count, Count items, const BackendTask& task);
+
+/// The workers for a loop that calls the back end, of which a member of a batch has one.
+inline Workers one_call_at_a_time(const Backend& backend) {
+  return backend.member != nullptr ? Workers(1) : backend.workers;
+}
 
 /// The time that a member of a batch has spent waiting for the others, or on their work.
 double seconds_for_others(const Backend& backend);

@@ -1,10 +1,13 @@
 #include "backend/betweenness.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
 
+#include "backend/batching.hpp"
 #include "backend/paths/trees.hpp"
 #include "compute/rounds.hpp"
 #include "compute/ties.hpp"
@@ -53,6 +56,28 @@ PairSums sum_in_rounds(const Backend& backend, const std::vector<Batch>& batches
   return total;
 }
 
+// The blocks of several graphs are swept as those of one. If any overflows, all seem to.
+std::vector<PairSums> sweep_together(const Backend& backend, std::span<const Blocks* const> all,
+                                     bool unbounded) {
+  Blocks joined{all.front()->links};
+  for (const Blocks* blocks : all.size() > 1 ? all : all.first(0)) joined.append(*blocks);
+  const PairSums sums = sweep_blocks_on(backend.gpu, backend.workers,
+                                        all.size() > 1 ? joined : *all.front(), unbounded);
+  std::vector<PairSums> by_graph(all.size());
+  for (Count g = 0, first = 0; sums && g < all.size(); first += all[g++]->item_at.size())
+    by_graph[g].emplace(sums->data() + first, sums->data() + first + all[g]->item_at.size());
+  return by_graph;
+}
+
+PairSums sweep_with_others(const Backend& backend, const Blocks& blocks, bool unbounded) {
+  if (!backend.gpu_for(Work::betweenness))
+    return cpu::sweep_blocks(backend.workers, blocks, unbounded);
+  return batched(
+      backend, &blocks, static_cast<double>(blocks.batches.size() * blocks.largest),
+      [&](auto all) { return sweep_together(backend, all, unbounded); },
+      fmt::format("{} {}", blocks.links, unbounded));
+}
+
 PairSums by_elimination(const Backend& backend, const Blocks& blocks, double seconds,
                         const Journal& journal) {
   constexpr Node kLargest = 1 << 18;  // a batch takes half a kilobyte for each node
@@ -87,8 +112,7 @@ std::vector<double> block_betweenness(const Backend& backend, const Graph& graph
   const auto by_searches = [&](bool unbounded) {
     return sum_in_rounds(backend, batches, blocks.item_at.size(), seconds, journal, [&](auto some) {
       blocks.batches.assign(some.begin(), some.end());
-      return sweep_blocks_on(backend.gpu_for(Work::betweenness), backend.workers, blocks,
-                             unbounded);
+      return sweep_with_others(backend, blocks, unbounded);
     });
   };
   const bool exact = options.sources == 0 || options.sources >= blocks.largest;
@@ -130,7 +154,7 @@ std::vector<double> betweenness(const Backend& backend, const Graph& graph,
 gpu::LeaderSearch hold_for_attack(const Backend& backend, const GraphHandle& graph, bool links,
                                   const gpu::SweepLimits& limits) {
   if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(Work::betweenness) && !graph.weighted() && !graph.directed() &&
+    if (backend.gpu_for(Work::betweenness) && graph.plain() &&
         graph.edges() <= std::numeric_limits<Node>::max())
       return gpu::hold_for_attack(*backend.gpu, backend.workers, graph, links, limits);
   }

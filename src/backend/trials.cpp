@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "backend/betweenness.hpp"
+#include "backend/paths/gains.hpp"
 #include "backend/paths/trees.hpp"
 #include "core/random.hpp"
 #include "kernels/gpu.hpp"
@@ -59,6 +60,18 @@ auto along_arcs(const Backend& backend) {
   const Job job{&graph};
   return std::tuple(count(backend, {&job, 1}, {.distances = true}), betweenness(backend, graph),
                     paths::tree_losses(backend, graph, false, std::array<Count, 2>{0, 1}, 1));
+}
+
+auto for_trips_and_new_links(const Backend& backend) {
+  Graph graph = trial_digraph(backend);
+  const std::array<Node, 2> tails{0, 5};
+  const auto by_table =
+      paths::AllHopGains(backend, graph).from(std::array{std::span<const Node>(tails)});
+  graph.demand = {{{0, 7, 2}, {0, 9, 1}, {3, 0, 0.5}}, {0, 3}};
+  const std::array<Position, 3> places{{{1, 0, 0}, {0, 1, 0}, {0.6, 0, 0.8}}};
+  return std::tuple(by_table, follow_trips(backend, graph),
+                    paths::link_gains(backend, graph, std::array{NewLink{{0, 7}}}),
+                    straight_closeness(backend, paths::Sites{places, true}));
 }
 
 // Small graphs are searched, so this one is eliminated here.
@@ -129,6 +142,7 @@ void check_against_cpu(int device) {
   require(betweenness_matches_cpu(device, cpu.workers), "betweenness scores");
   require(weighted_efficiencies(card) == weighted_efficiencies(cpu), "weighted distances");
   require(along_arcs(card) == along_arcs(cpu), "paths along arcs");
+  require(for_trips_and_new_links(card) == for_trips_and_new_links(cpu), "trips and new links");
   require(along_shortcuts(card) == along_shortcuts(cpu), "paths along shortcuts");
   require(drawn_graphs(card) == drawn_graphs(cpu), "S1 links");
 }

@@ -83,12 +83,15 @@ Json headline_json(const StreamedResults& results) {
   return json;
 }
 
-// Whoever gives weights asks for those metrics, so they come before the others.
+// Whoever gives a demand or weights asks for those metrics, so they come before the others.
 TableStream weighted_first(const TableStream& table) {
   List columns = table.columns;
   const auto first = std::ranges::find_first_of(columns, names_of(metrics()));
   std::stable_partition(first, columns.end(),
                         [](const std::string& column) { return column.starts_with("weighted_"); });
+  std::stable_partition(first, columns.end(), [](const std::string& column) {
+    return column.starts_with("demand_") || column == "trip_length";
+  });
   return columns == table.columns ? table : with_columns(table, columns);
 }
 

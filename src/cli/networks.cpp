@@ -58,12 +58,14 @@ void convert(const Call& call) {
   if (call.team.rank != 0) return;
   const std::string& out = call.options.text("out");
   const std::string& file = call.arguments.front();
-  check_output(out, OutputKind::network, {.networks = {{Values{{"file", file}}}}});
-  const Network network =
-      read_network(file, resolve(read_parameters(), only(read_parameters(), call.options)));
+  const Values reading = only(read_parameters(), call.options);
+  check_output(out, OutputKind::network, {.networks = {{Values{{"file", file}}}, {reading}}});
+  const Network network = read_network(file, reading);
   if (!std::filesystem::is_regular_file(file)) check_not_piped_from(out, network);
   for (const std::string& note : network.notes) tell(note);
   write_network(network, out);
+  if (!network.attributes.empty() && !holds_attributes(out))
+    tell("the nodes' attributes are not in this file; .graphml, .gexf and .json keep them");
   Json json = size_json(network.graph);
   json.update({{"file", out}, {"read", json_of(network.facts)}, {"notes", network.notes}});
   print(call.options.flag("json")
@@ -99,14 +101,14 @@ Command generate_command() {
 }
 
 Command convert_command() {
-  return {
-      .name = "convert",
-      .help = "Write a network in another format",
-      .example = "netfray convert network.gml --out edges.csv",
-      .argument = "FILE",
-      .argument_help = "a network; - is standard input",
-      .groups = {{"Network", joined(read_parameters())}, {"Output", {out_option(), json_option()}}},
-      .run = convert};
+  return {.name = "convert",
+          .help = "Write a network in another format",
+          .example = "netfray convert network.gml --out edges.csv",
+          .argument = "FILE",
+          .argument_help = "a network; - is standard input",
+          .groups = {{"Network", without_keys(read_parameters(), {"demand"})},
+                     {"Output", {out_option(), json_option()}}},
+          .run = convert};
 }
 
 }  // namespace netfray::cli

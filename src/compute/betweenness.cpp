@@ -165,6 +165,21 @@ std::vector<Node> cluster_ranks(Adjacency rows, Node run, Node first) {
   return ranks;
 }
 
+void Blocks::append(const Blocks& other) {
+  const Node first = rows.nodes();
+  for (Node v = 1; v <= other.rows.nodes(); ++v)
+    rows.offsets.push_back(rows.targets.size() + other.rows.offsets[v]);
+  for (const Node target : other.rows.targets) rows.targets.push_back(first + target);
+  behind.insert(behind.end(), other.behind.begin(), other.behind.end());
+  item_at.insert(item_at.end(), other.item_at.begin(), other.item_at.end());
+  for (BlockSources batch : other.batches) {
+    batch.first += first;
+    for (Node& source : batch.source) source += first;
+    batches.push_back(batch);
+  }
+  largest = std::max(largest, other.largest);
+}
+
 Blocks find_blocks(const Graph& graph, const BetweennessOptions& options, const Workers& workers) {
   const Forest forest(graph, options, workers);
   const Node n = graph.nodes;

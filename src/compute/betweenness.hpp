@@ -44,6 +44,9 @@ struct Blocks {
 
   /// By item, the ordered pairs that have no way round it: no search counts these.
   std::vector<Count> separated{};
+
+  /// Puts the other's blocks, batches and places after these.
+  void append(const Blocks& other);
 };
 
 Blocks find_blocks(const Graph& graph, const BetweennessOptions& options, const Workers& workers);

@@ -68,6 +68,11 @@ bool GraphHandle::directed() const {
   return graph != nullptr && graph->directed;
 }
 
+bool GraphHandle::plain() const {
+  const Graph* graph = on_host();
+  return graph == nullptr || graph->plain();
+}
+
 const Graph* GraphHandle::on_host() const {
   const std::scoped_lock lock(state_->mutex);
   return state_->changing != nullptr ? state_->changing : state_->host.get();

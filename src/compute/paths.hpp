@@ -37,6 +37,19 @@ struct Parts {
   bool directed = false;
   NodeRange searched{};  ///< the other sources are left out
 
+  /// Takes the other's rows and nodes, but not its parts' starts and sources.
+  void append(const Parts& other) {
+    const auto extend = [](auto& all, const auto& more) {
+      all.insert(all.end(), more.begin(), more.end());
+    };
+    for (Node v = 1; v <= other.rows.nodes(); ++v)
+      rows.offsets.push_back(rows.targets.size() + other.rows.offsets[v]);
+    extend(rows.targets, other.rows.targets);
+    extend(rows.lengths, other.rows.lengths);
+    extend(masses, other.masses);
+    extend(in_giant, other.in_giant);
+  }
+
   /// Keeps the memory.
   void clear() {
     rows.offsets.resize(1);

@@ -44,10 +44,29 @@ struct ArcRows {
 inline constexpr Node kLargestDistanceTable = 15'000;
 
 /// What is summed over the sources.
-enum class TreeSum { betweenness, losses };
+enum class TreeSum { betweenness, losses, trips, gains };
 
 /// So that a Node can count the arcs.
 inline constexpr Count kMostTreeLinks = 2'000'000'000;
+
+/// The items of TreeSum::trips: the sums of w/d, of w and of w d over the trips that have a path,
+/// and of w over the others.
+enum TripSum : std::uint8_t { kTripCloseness, kTripsServed, kTripDistances, kTripsLost, kTripSums };
+
+/// A node in the tree of shortest paths from some root. A subtree's are consecutive, its root
+/// first.
+struct Beyond {
+  double distance;
+  Node node;
+  Node size;  ///< of its subtree
+};
+
+/// An item of TreeSum::gains.
+struct NewArc {
+  double length;
+  Count head;  ///< where the tree from its head begins
+  Node tail;
+};
 
 /// A graph, and what is asked of its items.
 struct TreeGraph {
@@ -61,6 +80,10 @@ struct TreeGraph {
   const double* shortest_in;     ///< by node
   const Node* leaves = nullptr;  ///< by node: those folded into it, for the betweenness of nodes
   const char* wanted = nullptr;  ///< by item; the sums of the others mean nothing
+  /// By origin, with amounts for lengths. Without offsets, each pair counts once.
+  ArcRows trips{};
+  const NewArc* new_arcs = nullptr;  ///< by item
+  std::span<const Beyond> beyond{};
 
   NETFRAY_HOST_DEVICE bool directed() const { return in.offsets != out.offsets; }
 };
@@ -74,9 +97,15 @@ struct TreeSource {
 /// nor calls change a bit, if calls begin at its multiples.
 inline constexpr Count kSourcesPerSum = 32;
 
-/// Adds the terms of these sources to the sum of each item. The graph is on the host.
-void add_trees(const Backend& backend, const TreeGraph& graph, std::span<const TreeSource> sources,
-               std::vector<double>& sums);
+/// All of it is on the host.
+struct TreeCall {
+  TreeGraph graph;
+  std::span<const TreeSource> sources;
+  std::span<const double> sums;  ///< by item, so far
+};
+
+/// The sums, with the terms of these sources added.
+std::vector<double> add_trees(const Backend& backend, const TreeCall& call);
 
 /// Cuts one thread's memory into arrays, each with a few places more than there are nodes or arcs.
 class TreeScratch {

@@ -164,6 +164,9 @@ Parameter text_key(std::string_view key, std::string_view help, std::optional<st
   return {key, Kind::text, help, std::move(usual)};
 }
 Parameter path_key(std::string_view key, std::string_view help) { return {key, Kind::path, help}; }
+Parameter output_key(std::string_view key, std::string_view help, OutputKind kind) {
+  return {.key = key, .kind = Kind::path, .help = help, .writes = kind};
+}
 Parameter list_key(std::string_view key, std::string_view help,
                    std::vector<std::string_view> words) {
   return {.key = key, .kind = Kind::list, .help = help, .words = std::move(words)};
@@ -171,6 +174,11 @@ Parameter list_key(std::string_view key, std::string_view help,
 Parameter required(Parameter parameter) {
   parameter.required = true;
   return parameter;
+}
+
+Parameter with_default(Parameter list, List usual) {
+  list.fallback = std::move(usual);
+  return list;
 }
 
 std::string describe(const Parameter& parameter) {

@@ -4,8 +4,10 @@
 
 #include "compute/betweenness.hpp"
 #include "compute/hierarchy.hpp"
+#include "compute/hop_gains.hpp"
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
+#include "compute/straight_lines.hpp"
 #include "compute/trees.hpp"
 #include "netfray/counts.hpp"
 #include "netfray/journal.hpp"
@@ -32,7 +34,7 @@ double count_seconds(const Outline& outline, const Request& request);
 std::optional<std::vector<Wide>> sweep_blocks(const Workers& workers, const Blocks& blocks,
                                               bool unbounded);
 
-// The functions of these names in compute/paths.hpp, hierarchy.hpp and trees.hpp.
+// The functions of these names in the headers of compute/.
 
 std::vector<paths::Reach> reach(const Workers& workers, const paths::Parts& parts);
 std::vector<std::vector<SourceSums>> reach(const Workers& workers,
@@ -42,8 +44,9 @@ std::vector<paths::Reach> reach(const Workers& workers, const paths::SweptReach&
 std::optional<std::vector<Wide>> sum_pairs(const Workers& workers, const paths::SweptPairs& asked,
                                            std::span<const paths::SourceRun> batches);
 std::vector<paths::TieTriangles> triangles_on_ties(const Workers& workers, const paths::Ties& ties);
-void add_trees(const Workers& workers, const paths::TreeGraph& graph,
-               std::span<const paths::TreeSource> sources, std::vector<double>& sums);
+std::vector<double> add_trees(const Workers& workers, const paths::TreeCall& call);
+std::vector<double> straight_closeness(const Workers& workers, const paths::Sites& sites);
+paths::HopGains hop_gains(const Workers& workers, const paths::HopTable& table);
 
 /// By place among the centres of these sources: the source's closeness in that neighbourhood.
 std::vector<double> closeness_in(const Workers& workers, const paths::FullNeighbourhoods& all,

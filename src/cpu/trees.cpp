@@ -54,11 +54,12 @@ void add_terms(const Workers& workers, const paths::TreeGraph& graph,
 
 }  // namespace
 
-void add_trees(const Workers& workers, const paths::TreeGraph& graph,
-               std::span<const paths::TreeSource> sources, std::vector<double>& sums) {
-  (graph.sum == paths::TreeSum::losses
-       ? add_terms<paths::Losses>
-       : add_terms<paths::PairShares>)(workers, graph, sources, sums);
+std::vector<double> add_trees(const Workers& workers, const paths::TreeCall& call) {
+  std::vector sums(call.sums.begin(), call.sums.end());
+  paths::with_terms(call.graph.sum, [&]<class Terms>(std::type_identity<Terms>) {
+    add_terms<Terms>(workers, call.graph, call.sources, sums);
+  });
+  return sums;
 }
 
 }  // namespace netfray::cpu

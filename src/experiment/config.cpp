@@ -18,6 +18,7 @@ constexpr std::size_t kLargestConfig = 4 << 20;
 constexpr int kDeepest = 8;
 constexpr std::size_t kMostObjects = 20'000;
 constexpr std::size_t kMostKeys = 200;
+constexpr std::string_view kRanged[] = {"fractions", "removed", "thresholds", "tolerance"};
 
 // The parser alone would keep the last of two equal keys, and follow any nesting.
 class Watcher {
@@ -84,8 +85,7 @@ std::string range_text(const std::string& key, const Json& range) {
 std::string item_text(const std::string& key, const Json& item) {
   if (item.is_string()) return item.get<std::string>();
   if (item.is_number()) return fmt::to_string(item.get<double>());
-  if (item.is_object() && (key == "fractions" || key == "removed" || key == "thresholds"))
-    return range_text(key, item);
+  if (item.is_object() && std::ranges::count(kRanged, key) > 0) return range_text(key, item);
   refuse("{} cannot hold {} {}", in_quotes(key), item.is_null() ? "a" : "a nested or listed",
          item.type_name());
 }

@@ -85,7 +85,10 @@ std::optional<std::string> first_difference(const Json& stored, const Plan& plan
     const bool idle = change.at("op") == "add" && usual.contains(place) && usual.at(place) == value;
     const bool renamed = change.at("op") == "replace" && !place.empty() && place.back() == "name" &&
                          is_shortened(stored.at(place), value);
-    if (!idle && !renamed) return place.to_string();
+    // No stored unit can have used attributes that its network lacked.
+    const bool described =
+        change.at("op") == "add" && !place.empty() && place.back() == "attributes";
+    if (!idle && !renamed && !described) return place.to_string();
   }
   return {};
 }

@@ -36,6 +36,10 @@ Json conventions() {
            "Where the column paths says lengths, betweenness, efficiency drops, halving and the "
            "metrics whose names begin with weighted_ follow them; other metrics count hops. A "
            "strength w is a length of 1/w."},
+          {"demand",
+           "Where the column paths says trip, betweenness and every efficiency that is ranked, "
+           "halved, repaired or reinforced count each pair by its trips. These take shortest "
+           "paths, and meet no congestion."},
           {"halving", "removed_to_half_efficiency divides by the intact network's pairs."},
           {"estimates",
            "x_low and x_high bound a 95% interval from sampled sources. A sampled diameter is a "

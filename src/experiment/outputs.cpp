@@ -60,6 +60,7 @@ List input_names(const Config& config) {
   List names;
   const auto note = [&](const Values& values) {
     for (const auto& [key, value] : only(path_parameters(), values)) {
+      if (std::ranges::find(path_parameters(), key, &Parameter::key)->writes) continue;
       if (const auto* name = std::get_if<std::string>(&value))
         names.push_back(*name == "-" ? *name : (config.folder / expanded(*name)).string());
     }

@@ -72,9 +72,16 @@ class Planner {
              fmt::join(names_of(analysis_kinds()), ", "));
     }
     const AnalysisKind& kind = find_named("kind of analysis", as_word(*name), analysis_kinds());
-    const Values values = anchored(resolve(kind.parameters, given), config_.folder);
-    plan_.analyses.push_back(
-        {&kind, values, by_content(kind.parameters, values), "", plan_.analyses.size() + 1});
+    Analysis analysis{.kind = &kind,
+                      .values = anchored(resolve(kind.parameters, given), config_.folder),
+                      .number = plan_.analyses.size() + 1};
+    for (const Parameter& parameter : kind.parameters) {
+      if (!parameter.writes || !analysis.values.contains(parameter.key)) continue;
+      analysis.output = {analysis.values.text(parameter.key), *parameter.writes};
+      analysis.values.erase(std::string(parameter.key));
+    }
+    analysis.hashed = by_content(kind.parameters, analysis.values);
+    plan_.analyses.push_back(std::move(analysis));
   }
 
   void label_analyses() {

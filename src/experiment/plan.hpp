@@ -15,6 +15,8 @@ struct Analysis {
   Values hashed{};         ///< the values, by_content()
   std::string label{};     ///< empty if it is the only one of its kind
   std::size_t number = 0;  ///< from 1
+  /// The file that it is to write, by its output key, which is not among the values.
+  std::optional<std::pair<std::filesystem::path, OutputKind>> output{};
 };
 
 /// What is saved, skipped on resuming, and given to a rank: one task for one realization.

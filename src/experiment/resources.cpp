@@ -24,10 +24,11 @@ std::string misfit(const Plan& plan, const Backend& backend, Count MemoryNeed::*
     const Source& source = plan.sources[unit.source];
     return fmt::format(
         "the network {}, of {} nodes and about {} edges, needs {:.3g} GB of {} memory, but {:.3g} "
-        "GB is free",
+        "GB is free{}",
         in_quotes(source.name), source.preview.outline.nodes, source.preview.outline.edges,
         static_cast<double>(need) / 1e9, where == &MemoryNeed::host ? "host" : "GPU",
-        static_cast<double>(free) / 1e9);
+        static_cast<double>(free) / 1e9,
+        where == &MemoryNeed::host ? "; " + unit.task->cost.memory_advice : "");
   }
   return {};
 }
@@ -102,7 +103,7 @@ Resources choose_resources(const Plan& plan, const Workers& workers, const Team&
   Resources resources = choose_resources(plan.settings, gpu_demand(plan, team), workers, team);
   const std::string reason =
       misfit(plan, resources.backend, &MemoryNeed::host, resources.memory.host);
-  if (!reason.empty()) throw InputError(reason + "; use a smaller network or a larger machine");
+  if (!reason.empty()) throw InputError(reason);
   return resources;
 }
 

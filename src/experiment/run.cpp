@@ -12,6 +12,7 @@
 #include "core/machine.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
+#include "experiment/exports.hpp"
 #include "experiment/folder.hpp"
 #include "experiment/identity.hpp"
 #include "experiment/manifest.hpp"
@@ -211,7 +212,7 @@ class Run {
          !same(source.model->parameters, source.values, source.hashed)) ||
         (unit.analysis != nullptr &&
          !same(unit.analysis->kind->parameters, unit.analysis->values, unit.analysis->hashed)))
-      throw InputError("an order or coordinates file changed while the experiment ran");
+      throw InputError("an input file changed while the experiment ran");
   }
 
   void send_to_leader(const std::vector<std::size_t>& own) {
@@ -274,6 +275,7 @@ std::shared_ptr<const Outcome> carry_out(const Config& config, const RunOptions&
       throw InputError(R"("analyses" lists none; add one, such as {"kind": "measure"})");
   });
   check_ranks_agree(plan, options);
+  if (options.team.rank == 0) check_exports(config, plan, options);
   tell_of_reading(plan, options);
   Resources resources = start(config, plan, options);
   const bool leads = options.team.rank == 0;
@@ -283,6 +285,7 @@ std::shared_ptr<const Outcome> carry_out(const Config& config, const RunOptions&
   Run(plan, resources, options, outcome->records).finish();
   if (!leads) return nullptr;
   outcome->conclude(resources, options.team, whole_run.seconds());
+  write_exports(plan, outcome->records, resources.backend.workers, options);
   return outcome;
 }
 

@@ -4,12 +4,10 @@
 #include <ranges>
 #include <valarray>
 
+#include "backend/batching.hpp"
+
 namespace netfray {
 namespace {
-
-// Each unit of a batch has a thread. Some millions of nodes and edges fill any card.
-constexpr double kMostBatchUnits = 256;
-constexpr double kMostBatchItems = 1 << 23;
 
 // As shares of the host's memory, of the GPU's, and of a batch by the tightest of its limits.
 enum Limit { kHost, kDevice, kBatch };
@@ -26,7 +24,7 @@ Footprint footprint(const Plan& plan, const Unit& unit, const Resources& resourc
   const Cost& cost = unit.task->cost;
   return {
       host, device,
-      std::max({1 / kMostBatchUnits, share(outline.nodes + outline.edges, kMostBatchItems),
+      std::max({1.0 / kMostBatchMembers, share(outline.nodes + outline.edges, kMostBatchItems),
                 4 * host, 4 * device,
                 share(cost.seconds / resources.speed(cost), plan.settings.real("save_every"))})};
 }

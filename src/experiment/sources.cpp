@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "experiment/identity.hpp"
 #include "experiment/paths.hpp"
+#include "graph/positions.hpp"
 #include "io/patterns.hpp"
 #include "models/s1/coordinates.hpp"
 #include "netfray/io.hpp"
@@ -112,20 +113,36 @@ Values expand_model(const Values& given, const fs::path& folder, std::uint32_t r
   return resolved;
 }
 
+// What a network in memory has beside its graph and names.
+Values hashes_of_extras(const Network& network) {
+  Values hashes;
+  std::string described = packed(network.positions);
+  for (const auto& [name, values] : network.attributes) {
+    for (const auto& [v, text] : values) described += packed(name) + packed(v) + packed(text);
+  }
+  if (!network.attributes.empty()) hashes["attributes"] = sha256(described);
+  if (const std::optional<Demand>& demand = network.graph.demand)
+    hashes["trips"] = sha256(packed(demand->trips) + packed(demand->zones));
+  return hashes;
+}
+
 Source with_network(Source source, std::shared_ptr<const Network> network) {
   check_network(*network);
   const Graph& graph = network->graph;
   source.identity = graph_identity(graph);
-  source.hashed = source.values;
+  source.hashed = by_content(read_parameters(), source.values);
   source.hashed["file"] = network->facts.contains("sha256")
                               ? network->facts.text("sha256")
                               : sha256(packed(graph.edges) + packed(graph.weights) +
                                        packed(graph.weight_kind) + packed(graph.nodes) +
                                        packed(network->names) + (graph.directed ? "directed" : ""));
+  if (!network->facts.contains("sha256")) source.hashed.merge(hashes_of_extras(*network));
   source.facts = network->facts;
   source.notes = network->notes;
-  source.preview = {source.transforms.empty() ? measured_outline(graph) : outline_of(graph),
-                    std::move(network)};
+  Outline outline = source.transforms.empty() ? measured_outline(graph) : outline_of(graph);
+  outline.placed = axes_of(*network).has_value();
+  outline.straight_links = network->facts.is("weights", "distance");
+  source.preview = {outline, std::move(network)};
   return source;
 }
 
@@ -154,7 +171,8 @@ Values expand_files(const Values& given, const fs::path& folder, std::uint32_t r
     Source source = source_from(values, pattern == "-" ? "stdin" : label.string(), realizations);
     if (cohort && values.contains("name")) source.name += ": " + label.string();
     source.file = file;
-    source.values = only(read_parameters(), values);
+    source.values = anchored(only(read_parameters(), values), folder);
+    by_content(read_parameters(), source.values);  // refuses a pipe before it is emptied
     auto network = std::make_shared<const Network>(read_network(file, source.values));
     take(with_network(std::move(source), std::move(network)));
   }
@@ -163,8 +181,10 @@ Values expand_files(const Values& given, const fs::path& folder, std::uint32_t r
 
 Network read_again(const Source& source) {
   Network network = read_network(source.file, source.values);
-  if (network.facts != source.facts)
-    refuse("{} changed while the experiment ran", source.file.string());
+  if (network.facts != source.facts ||
+      by_content(read_parameters(), source.values) != only(read_parameters(), source.hashed))
+    refuse("{}, or a file that goes with it, changed while the experiment ran",
+           source.file.string());
   return network;
 }
 

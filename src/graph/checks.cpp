@@ -5,9 +5,25 @@
 #include "core/refuse.hpp"
 #include "netfray/declaration.hpp"
 #include "netfray/network.hpp"
-#include "netfray/sequence.hpp"
 
 namespace netfray {
+namespace {
+
+void check_demand(const Demand& demand, Node nodes) {
+  const auto is_sound = [&](const Trip& trip) {
+    return trip.origin != trip.destination && std::max(trip.origin, trip.destination) < nodes &&
+           trip.amount > 0 && std::isfinite(trip.amount);
+  };
+  const auto ends = [](const Trip& trip) { return std::pair(trip.origin, trip.destination); };
+  if (!std::ranges::all_of(demand.trips, is_sound) ||
+      std::ranges::adjacent_find(demand.trips, std::greater_equal(), ends) != demand.trips.end())
+    throw InputError("trips must ascend, each between two nodes, with a positive, finite amount");
+  if (std::ranges::adjacent_find(demand.zones, std::greater_equal()) != demand.zones.end() ||
+      (!demand.zones.empty() && demand.zones.back() >= nodes))
+    throw InputError("a demand's zones must be nodes, and ascend");
+}
+
+}  // namespace
 
 void check_ends(Node nodes, std::span<const Edge> edges) {
   if (nodes > kMaxNodes) refuse("a graph has at most {} nodes", kMaxNodes);
@@ -36,6 +52,7 @@ void check_graph(const Graph& graph) {
     if (weight > 0 && std::isfinite(weight)) continue;
     refuse("a weight is {}; each must be positive and finite", weight);
   }
+  if (graph.demand) check_demand(*graph.demand, graph.nodes);
 }
 
 void check_items(Count items, std::span<const Count> list) {
@@ -45,14 +62,6 @@ void check_items(Count items, std::span<const Count> list) {
       refuse("item {} is listed twice, or is not one of the {}", item, items);
     listed[item] = true;
   }
-}
-
-void check_sequence(const Sequence& sequence, Node nodes, Count edges) {
-  const auto fits = [&](const std::vector<Step>& lives, Count items) {
-    return lives.empty() || (lives.size() == items && std::ranges::max(lives) <= sequence.steps);
-  };
-  if (!fits(sequence.node_life, nodes) || !fits(sequence.edge_life, edges))
-    throw std::invalid_argument("give each node or edge one life, from 0 to the steps");
 }
 
 void check_space(const HiddenSpace& space) {
@@ -77,19 +86,34 @@ void check_network(const Network& network) {
                            fits(network.hidden->direction))))
     refuse("a network of {} nodes needs as many names, hidden degrees and places, or none",
            network.graph.nodes);
+  for (const auto& [name, values] : network.attributes) {
+    if (!values.empty() && values.rbegin()->first >= network.graph.nodes)
+      refuse("the attribute \"{}\" has a value for a node that there is not", name);
+  }
+}
+
+bool meets(Need need, const Outline& outline) {
+  switch (need) {
+    case Need::weights: return outline.weighted;
+    case Need::circle: return outline.on_circle;
+    case Need::demand: return outline.origins > 0;
+    case Need::positions: return outline.placed;
+    default: return true;
+  }
 }
 
 void require(Need need, const Outline& outline, std::string_view user) {
-  if (need == Need::weights && !outline.weighted) {
-    refuse(
-        "{} needs weights, but this network has none; read a file with \"weights\" (--weights "
-        "length or strength)",
-        user);
-  }
-  if (need == Need::circle && !outline.on_circle) {
-    refuse("{} needs a hidden circle, but this network has none; use the model s1 with dimension 1",
-           user);
-  }
+  if (meets(need, outline)) return;
+  const auto lacks = [&](std::string_view what, std::string_view remedy) {
+    refuse("{} needs {}, but this network has none; {}", user, what, remedy);
+  };
+  if (need == Need::weights)
+    lacks("weights", R"(read a file with "weights" (--weights length or strength))");
+  if (need == Need::circle) lacks("a hidden circle", "use the model s1 with dimension 1");
+  if (need == Need::demand) lacks("trips", R"(give a file of them as "demand" (--demand FILE))");
+  lacks("positions",
+        "give a --node-table with the columns latitude and longitude, or x and y; --positions "
+        "LON,LAT names others");
 }
 
 }  // namespace netfray

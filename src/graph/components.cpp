@@ -30,6 +30,19 @@ std::vector<Component> components_without(const Graph& graph, bool links,
     if (!graph.weights.empty()) component.graph.weights.push_back(graph.weights[e]);
     if (links) component.items.push_back(e);
   }
+  if (!graph.demand) return components;
+  for (Component& component : components) component.graph.demand.emplace();
+  const auto demand_at = [&](Node v) {
+    const Node c = component_of[left.root(v)];
+    return c == kMaxNodes ? nullptr : &*components[c].graph.demand;
+  };
+  for (const auto [origin, destination, amount] : graph.demand->trips) {
+    if (Demand* own = demand_at(origin); own != nullptr && own == demand_at(destination))
+      own->trips.push_back({renamed[origin], renamed[destination], amount});
+  }
+  for (const Node zone : graph.demand->zones) {
+    if (Demand* own = demand_at(zone)) own->zones.push_back(renamed[zone]);
+  }
   return components;
 }
 

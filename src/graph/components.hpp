@@ -13,8 +13,9 @@ inline Count item_count(const Graph& graph, bool links) {
   return links ? graph.edges.size() : graph.nodes;
 }
 
-/// A connected part of a graph, numbered afresh in the same order, with its weights and directions.
-/// Here an arc connects its ends both ways; graph/strong_components.hpp has the other meaning.
+/// A connected part of a graph, numbered afresh in the same order, with its weights, its directions
+/// and the trips within it. Here an arc connects its ends both ways; graph/strong_components.hpp
+/// has the other meaning.
 struct Component {
   Graph graph{};
   std::vector<Count> items{};  ///< what its nodes, or its links, are in the graph it came from

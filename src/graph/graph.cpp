@@ -24,6 +24,12 @@ Graph simple_graph(Graph graph, const Workers& workers) {
 
 }  // namespace
 
+double Demand::total() const {
+  double sum = 0;
+  for (const Trip& trip : trips) sum += trip.amount;
+  return sum;
+}
+
 Graph make_graph(Node nodes, std::vector<Edge> edges, const Workers& workers) {
   return simple_graph({.nodes = nodes, .edges = std::move(edges)}, workers);
 }

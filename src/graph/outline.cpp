@@ -1,10 +1,19 @@
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "graph/hops.hpp"
 #include "netfray/declaration.hpp"
 
 namespace netfray {
+
+Outline outline_of(const Graph& graph) {
+  Outline outline{graph.nodes, graph.edges.size(), graph.weighted(), false, graph.directed};
+  if (!graph.demand) return outline;
+  for (Node last = kUnreached; const Trip& trip : graph.demand->trips)
+    outline.origins += std::exchange(last, trip.origin) != trip.origin ? 1 : 0;
+  return outline;
+}
 
 Outline measured_outline(const Graph& graph) {
   constexpr Node kHub = 64;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <ranges>
 #include <type_traits>
+#include <utility>
 
 #include "core/sort.hpp"
 #include "io/words.hpp"
@@ -74,6 +75,11 @@ Handle Builder::node(std::string_view name, Place place) {
   return handle;
 }
 
+void Builder::attribute(Handle node, std::string_view name, std::string_view value) {
+  if (!name.empty() && !trimmed(value).empty())
+    by_handle_[std::string(name)][node] = trimmed(value);
+}
+
 std::optional<double> Builder::by_sign_rule(double value, Place place) {
   if (negatives_++ == 0) first_negative_ = {0, value, place};
   if (has_sign_rule_) return options_.is("negative", "drop") ? std::nullopt : std::optional(-value);
@@ -126,6 +132,10 @@ Network Builder::finish() {
   if (needs_values() && !weights_from_ && records_ > 0)
     input_.fail("there are no weights; leave out {}", values_option());
   network_.names = names_.settle();
+  for (auto& [name, values] : std::exchange(by_handle_, {})) {
+    Attribute& by_node = network_.attributes[name];
+    for (auto& [handle, value] : values) by_node[names_.node(handle)] = std::move(value);
+  }
   network_.graph = {
       .nodes = static_cast<Node>(names_.size()), .weight_kind = kind_, .directed = takes_arcs()};
   const auto merge = [&](auto& items) {

@@ -32,6 +32,8 @@ class Builder {
   Handle node(std::string_view name, Place place);
   Handle node(Count number) { return names_.add(number); }
   Names& names() { return names_; }
+  /// A later value takes the place of an earlier one. An empty one is none.
+  void attribute(Handle node, std::string_view name, std::string_view value);
 
   /// The weight may be 1 unless needs_values(), or it is a matrix's.
   void edge(Handle u, Handle v, double weight, Place place);
@@ -107,6 +109,7 @@ class Builder {
   Count negatives_ = 0;
   Record first_negative_{};
   std::optional<std::string> weights_from_;
+  Attributes by_handle_;
   Network network_;
 };
 

@@ -63,6 +63,10 @@ void DeclaredGraph::declare(std::string_view id, std::string_view label, Place p
   places_.push_back(place);
 }
 
+void DeclaredGraph::describe(std::string_view attribute, std::string_view value) {
+  if (!value.empty()) described_[std::string(attribute)][ids_.size() - 1] = value;
+}
+
 int DeclaredGraph::offer(std::string_view attribute) {
   if (attributes_.size() < 20 && std::ranges::count(attributes_, attribute) == 0)
     attributes_.emplace_back(attribute);
@@ -76,6 +80,14 @@ void DeclaredGraph::settle(bool prefer_labels, bool has_edges) {
   const bool by_label = labels_can_name(builder_, labels_);
   for (std::size_t i = 0; i < ids_.size(); ++i)
     handles_.push_back(builder_.node(by_label ? labels_[i] : ids_[i], places_[i]));
+  for (const auto& [attribute, values] : described_) {
+    const auto is_name = [&](const auto& own) {
+      return trimmed(own.second) == (by_label ? labels_[own.first] : ids_[own.first]);
+    };
+    if (is_one_of(lowercase(attribute), {"label", "name"}) && std::ranges::all_of(values, is_name))
+      continue;
+    for (const auto& [i, value] : values) builder_.attribute(handles_[i], attribute, value);
+  }
 
   if (best_rank_ > 0) return builder_.set_weights("the attribute " + in_quotes(best_));
   if (!builder_.needs_values() || !has_edges) return;

@@ -40,6 +40,8 @@ class DeclaredGraph : Reader {
 
   /// The id must outlive this object.
   void declare(std::string_view id, std::string_view label, Place place);
+  /// Gives an attribute to the node that was declared last.
+  void describe(std::string_view attribute, std::string_view value);
   /// Takes note of an attribute of the edges, and gives its weight_rank().
   int offer(std::string_view attribute);
   /// That of the attribute with the weights.
@@ -54,9 +56,28 @@ class DeclaredGraph : Reader {
   std::vector<std::string> labels_;
   std::vector<Place> places_;
   std::vector<Handle> handles_;
-  List attributes_;  ///< the first few, for a refusal
+  Attributes described_;  ///< by position
+  List attributes_;       ///< the first few, for a refusal
   std::string_view best_;
   int best_rank_ = 0;
+};
+
+/// The values that a file declares for nodes that give none. Each node gets a copy, so they are
+/// kept only up to a size, lest a short file claim all memory.
+class NodeDefaults {
+ public:
+  void add(std::string_view attribute, std::string_view value) {
+    bytes_ += 64 + value.size();
+    if (bytes_ <= kMostBytes) all_.emplace_back(attribute, value);
+  }
+  void give(DeclaredGraph& graph) const {
+    for (const auto& [attribute, value] : all_) graph.describe(attribute, value);
+  }
+
+ private:
+  static constexpr std::size_t kMostBytes = 4096;
+  std::vector<std::pair<std::string_view, std::string_view>> all_;
+  std::size_t bytes_ = 0;
 };
 
 /// Replaces &amp;, &#233;, &eacute; and the like. Any other & stays.

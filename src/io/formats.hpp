@@ -12,6 +12,13 @@ Network read_input(const Input& input, const Values& options);
 
 std::vector<Count> read_order(const Input& input, const Network& network, bool links);
 
+// These add to a network what the file says of it, and a note.
+void read_node_table(const Input& input, Network& network);
+void read_demand(const Input& input, Network& network);
+
+/// The attribute that is 0 for a zone.
+inline constexpr std::string_view kThruNode = "thru_node";
+
 // One reader for each format. Each reads builder.input() and feeds the builder.
 void read_dimacs(Builder& builder);
 void read_dl(Builder& builder);
@@ -59,6 +66,7 @@ inline constexpr std::string_view kOwnEdgeList = "# netfray edge list; names are
 inline constexpr std::string_view kIsolatedNode = "# isolated: ";
 inline constexpr std::string_view kNamesFromZero = "% netfray: row 1 is node 0, and so on";
 inline constexpr std::string_view kDirectedMatrix = "% netfray: directed, from row to column";
+inline constexpr std::string_view kIdsAreNames = "netfray: the ids are the names";
 inline constexpr std::string_view kRowName = "% netfray name: ";
 
 }  // namespace netfray::io

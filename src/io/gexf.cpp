@@ -50,7 +50,7 @@ class GexfReader : Reader {
     for (const Element list : parent) {
       const bool of_edges = tag(list) == "attributes" && attribute(list, "class") == "edge";
       for (const Element item : list) {
-        if (tag(item) == "attribute" && of_edges) read_column(item);
+        if (tag(item) == "attribute") of_edges ? read_column(item) : read_node_column(item);
         if (tag(item) == "edge") {
           edges_.push_back(item);
           if (!item.attribute("weight").empty()) declared_.offer("weight");
@@ -58,15 +58,40 @@ class GexfReader : Reader {
           nested_ |= depth > 1;
           serial_ids_ &= is_serial_id(attribute(item, "id"));
           declared_.declare(attribute(item, "id"), attribute(item, "label"), place(item));
+          describe(item);
           read_level(item, depth + 1);
         }
       }
     }
   }
 
+  static std::string_view title_of(Element column) {
+    return attribute(column, column.attribute("title").empty() ? "id" : "title");
+  }
+  static std::string_view column_of(Element given) {
+    return attribute(given, given.attribute("for").empty() ? "id" : "for");
+  }
+
+  void read_node_column(Element column) {
+    node_columns_[attribute(column, "id")] = title_of(column);
+    const std::string_view fallback = trimmed(child_called(column, "default").child_value());
+    if (!fallback.empty()) defaults_.add(title_of(column), fallback);
+  }
+
+  void describe(Element node) {
+    if (attribute(node, "label") != attribute(node, "id"))
+      declared_.describe("label", attribute(node, "label"));
+    for (const char* axis : {"x", "y"})
+      declared_.describe(axis, attribute(child_called(node, "position"), axis));
+    defaults_.give(declared_);
+    for (const Element given : child_called(node, "attvalues")) {
+      if (const auto column = node_columns_.find(column_of(given)); column != node_columns_.end())
+        declared_.describe(column->second, attribute(given, "value"));
+    }
+  }
+
   void read_column(Element column) {
-    const int rank =
-        declared_.offer(attribute(column, column.attribute("title").empty() ? "id" : "title"));
+    const int rank = declared_.offer(title_of(column));
     if (rank > column_rank_) column_rank_ = rank, column_ = column;
   }
 
@@ -84,7 +109,7 @@ class GexfReader : Reader {
   std::string_view weight_of(Element edge) const {
     std::string_view weight;
     for (const Element given : child_called(edge, "attvalues")) {
-      const std::string_view key = attribute(given, given.attribute("for").empty() ? "id" : "for");
+      const std::string_view key = column_of(given);
       if (key.empty() || key != column_id_) continue;
       const std::string_view value = trimmed(attribute(given, "value"));
       if (!weight.empty() && parse_number(value) != parse_number(weight)) {
@@ -101,6 +126,8 @@ class GexfReader : Reader {
   pugi::xml_document document_;
   DeclaredGraph declared_{builder_};
   std::vector<Element> edges_;
+  std::unordered_map<std::string_view, std::string_view> node_columns_;  ///< their titles, by id
+  NodeDefaults defaults_;
   Element column_;  ///< the declared attribute that best suits the weights
   int column_rank_ = 0;
   std::string_view column_id_;

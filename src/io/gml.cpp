@@ -130,9 +130,14 @@ class GmlReader : Reader {
     std::string_view label;
     std::string_view name;
     bool group = false;
+    std::map<std::string, std::string_view> attributes;
     read_list(owner, [&](std::string_view key, std::string_view value) {
-      if (value == "[") return;
-      if (is(key, "id")) set_once(id, key, value);
+      if (value == "[") {
+        if (is(key, "graphics")) read_drawn_place(key, attributes);
+        return;
+      }
+      if (is(key, "id")) return set_once(id, key, value);
+      attributes[std::string(key)] = unquoted(value);
       if (is(key, "label")) label = unquoted(value);
       if (is(key, "name")) name = unquoted(value);
       if (is(key, "isgroup")) group = is_true(value);
@@ -140,6 +145,14 @@ class GmlReader : Reader {
     const std::string text = without_entities(label.empty() ? name : label);
     if (group) return groups_.push_back({id, text, input_.place(owner)});
     declared_.declare(id, text, input_.place(owner));
+    for (const auto& [key, value] : attributes) declared_.describe(key, without_entities(value));
+  }
+
+  void read_drawn_place(std::string_view owner, std::map<std::string, std::string_view>& into) {
+    read_list(owner, [&](std::string_view key, std::string_view value) {
+      if (value != "[" && (is(key, "x") || is(key, "y")))
+        into.emplace(lowercase(key), unquoted(value));
+    });
   }
 
   // yEd's groups are boxes drawn around nodes. One is a node itself only if an edge ends at it.

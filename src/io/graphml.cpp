@@ -11,8 +11,9 @@
 namespace netfray::io {
 namespace {
 
-// An attribute of nodes or edges. NetworkX declares a <key> for each type that its values have.
-struct Attribute {
+// The attribute with the weights, or the labels. NetworkX declares a <key> for each type that its
+// values have.
+struct KeyChoice {
   std::unordered_set<std::string_view> keys;
   std::string_view name;
   std::string_view fallback;
@@ -64,7 +65,9 @@ class GraphmlReader : Reader {
     }
     choice.check();
     read_graph(graph, 1);
-    declared_.settle(serial_ids_, !edges_.empty());
+    declared_.settle(
+        serial_ids_ && trimmed(child_called(root, "desc").child_value()) != kIdsAreNames,
+        !edges_.empty());
     for (const Element edge : edges_) {
       const Place at = place(edge);
       builder_.list_as(listing_of(edge));
@@ -80,7 +83,21 @@ class GraphmlReader : Reader {
     const std::string_view name =
         attribute(key, key.attribute("attr.name").empty() ? "id" : "attr.name");
     if (is_one_of(domain, {"edge", "all", ""})) weight_.offer(key, name, declared_.offer(name));
-    if (is_one_of(domain, {"node", "all", ""})) label_.offer(key, name, label_rank(key, name));
+    if (!is_one_of(domain, {"node", "all", ""})) return;
+    label_.offer(key, name, label_rank(key, name));
+    if (!key.attribute("yfiles.type").empty()) return;
+    node_keys_[attribute(key, "id")] = name;
+    const std::string_view fallback = trimmed(child_called(key, "default").child_value());
+    if (!fallback.empty()) defaults_.add(name, fallback);
+  }
+
+  void describe(Element node) {
+    defaults_.give(declared_);
+    for (const Element data : node) {
+      const auto key = node_keys_.find(attribute(data, "key"));
+      if (tag(data) == "data" && key != node_keys_.end())
+        declared_.describe(key->second, trimmed(data.child_value()));
+    }
   }
 
   void read_graph(Element graph, int depth) {
@@ -99,6 +116,7 @@ class GraphmlReader : Reader {
         const std::string_view id = attribute(child, "id");
         serial_ids_ &= is_serial_id(id);
         declared_.declare(id, label_.value(child), place(child));
+        describe(child);
       } else if (kind == "edge") {
         ++edges;
         edges_.push_back(child);
@@ -122,8 +140,10 @@ class GraphmlReader : Reader {
   pugi::xml_document document_;
   DeclaredGraph declared_{builder_};
   std::vector<Element> edges_;
-  Attribute weight_{};
-  Attribute label_{};
+  KeyChoice weight_{};
+  KeyChoice label_{};
+  std::unordered_map<std::string_view, std::string_view> node_keys_;  ///< their names, by id
+  NodeDefaults defaults_;
   bool serial_ids_ = true;
   bool nested_ = false;
 };

@@ -91,7 +91,9 @@ class NodeLinkReader : Reader {
         if (!is_one_of(key, {"source", "target", kPlaceKey})) offer(key);
       }
     }
-    declared_.settle(serial_ids_, !links_.empty());
+    declared_.settle(
+        serial_ids_ && text_of(member(member(root_, "graph"), "comment")) != kIdsAreNames,
+        !links_.empty());
 
     builder_.list_as(listing());
     for (const Link& link : links_) {
@@ -106,6 +108,7 @@ class NodeLinkReader : Reader {
     std::string id;
     std::string label;
     Place place;
+    const JsonValue* item = nullptr;
   };
   struct Link {
     std::string source;
@@ -167,7 +170,7 @@ class NodeLinkReader : Reader {
     std::string id = id_of(item.is_object() ? member(fields, "id") : item, place);
     has_ids_ |= !id.empty();
     if (is_wrapped(item)) groups_.insert(id_of(member(fields, "parent"), place));
-    nodes_.push_back({id.empty() ? label : std::move(id), std::move(label), place});
+    nodes_.push_back({id.empty() ? label : std::move(id), std::move(label), place, &item});
   }
 
   void add_link(const JsonValue& item) {
@@ -215,7 +218,7 @@ class NodeLinkReader : Reader {
     }
     Count boxes = 0;
     for (Count i = 0; i < nodes_.size(); ++i) {
-      auto& [id, label, place] = nodes_[i];
+      auto& [id, label, place, item] = nodes_[i];
       if (by_position) {
         if (!is_serial_id(id) || label.empty()) label = id;
         id = std::to_string(i);
@@ -226,8 +229,23 @@ class NodeLinkReader : Reader {
       }
       serial_ids_ &= is_serial_id(id);
       declared_.declare(id, label, place);
+      if (item != nullptr && item->is_object()) describe(*item);
     }
     if (boxes > 0) builder_.note(counted(boxes, "group") + " of nodes left out");
+  }
+
+  // Cytoscape has a "position" with x and y, and NetworkX a "pos" that lists them.
+  void describe(const JsonValue& item) {
+    const JsonValue& fields = is_wrapped(item) ? member(item, "data") : item;
+    const JsonValue& pair = member(fields, "pos");
+    for (const auto& [axis, at] : {std::pair{"x", 0}, std::pair{"y", 1}}) {
+      const bool listed = pair.is_array() && pair.size() == 2;
+      declared_.describe(axis, text_of(listed ? pair[at] : member(member(item, "position"), axis)));
+    }
+    for (const auto& [key, value] : fields.get_ref<const JsonValue::object_t&>()) {
+      if (value.is_primitive() && !is_one_of(key, {"id", kPlaceKey}))
+        declared_.describe(key, text_of(value));
+    }
   }
 
   void offer(std::string_view key) {

@@ -1,5 +1,6 @@
 // Pajek: *Vertices, then sections of edges, arcs, lists of either, or a matrix.
 
+#include <array>
 #include <string>
 #include <vector>
 
@@ -65,7 +66,7 @@ class PajekReader : Reader {
                   counted(lines, "line"));
   }
 
-  std::string_view label_of(std::string_view text) const {
+  std::string_view take_label(std::string_view& text) const {
     text = trimmed(text);
     if (!text.starts_with('"')) return take_word(text);
     // Quotes inside a label are not escaped. So it ends at a quote that ends a word: the first that
@@ -79,8 +80,9 @@ class PajekReader : Reader {
       label = text.substr(1, end - 1);
       if (paired) break;
     }
-    if (label) return trimmed(*label);
-    input_.fail(input_.place(text), "this label has no closing quote");
+    if (!label) input_.fail(input_.place(text), "this label has no closing quote");
+    text.remove_prefix(label->size() + 2);
+    return trimmed(*label);
   }
 
   void read_vertices(std::string_view heading) {
@@ -90,6 +92,7 @@ class PajekReader : Reader {
       first_mode_ = input_.count(word, "the size of the first mode", 0, nodes);
 
     std::vector<std::string> labels;
+    std::vector<std::pair<Node, std::array<std::string_view, 2>>> drawn;
     std::vector<bool> listed(nodes);
     for (; in_section(); advance()) {
       std::string_view line = line_;
@@ -97,7 +100,9 @@ class PajekReader : Reader {
       if (listed[id - 1]) input_.fail(input_.place(line_), "the vertex {} is listed twice", id);
       listed[id - 1] = true;
       labels.resize(std::max<std::size_t>(labels.size(), id));
-      labels[id - 1] = without_entities(label_of(line));
+      labels[id - 1] = without_entities(take_label(line));
+      const std::array xy{take_word(line), take_word(line)};
+      if (parse_number(xy[0]) && parse_number(xy[1])) drawn.emplace_back(id - 1, xy);
     }
     if (line_.empty() && !labels.empty() && labels.size() < nodes)
       input_.fail(place, "the file ends after vertex {} of {}", labels.size(), nodes);
@@ -110,6 +115,15 @@ class PajekReader : Reader {
     const bool by_label = labels_can_name(builder_, labels);
     for (Node v = 0; v < nodes; ++v)
       handles_.push_back(by_label ? builder_.node(labels[v], place) : builder_.node(v + 1));
+    // NetworkX writes zeros for nodes that have no place.
+    const auto at_origin = [](auto& own) {
+      return parse_number(own.second[0]) == 0 && parse_number(own.second[1]) == 0;
+    };
+    if (std::ranges::all_of(drawn, at_origin)) return;
+    for (const auto& [v, xy] : drawn) {
+      builder_.attribute(handles_[v], "x", xy[0]);
+      builder_.attribute(handles_[v], "y", xy[1]);
+    }
   }
 
   Handle vertex(std::string_view word) const {

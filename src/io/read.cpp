@@ -2,8 +2,11 @@
 #include <array>
 #include <utility>
 
+#include "core/refuse.hpp"
+#include "graph/positions.hpp"
 #include "io/archive.hpp"
 #include "io/formats.hpp"
+#include "io/node_lookup.hpp"
 #include "io/words.hpp"
 #include "io/xml.hpp"
 #include "netfray/io.hpp"
@@ -176,7 +179,50 @@ Values resolved(const Values& options) {
     Input().fail("--weight-column needs --weights length or strength, to say what they mean");
   if (values.contains("duplicates") && !values.contains("weights"))
     Input().fail("--duplicates merges weights, so it needs --weights length or strength");
+  if (values.is("weights", "distance")) {
+    if (values.contains("weight_column") || values.contains("duplicates"))
+      Input().fail(
+          "--weights distance reads no weights; leave out --weight-column and --duplicates");
+  }
+  if (values.contains("positions") && values.list("positions").size() != 2)
+    Input().fail("--positions takes two attributes, as in --positions LON,LAT");
   return values;
+}
+
+// The options for the network's own file, which then gives no weights if they are distances.
+Values for_own_file(Values options) {
+  if (options.is("weights", "distance")) options.erase("weights");
+  return options;
+}
+
+void weigh_by_distance(Network& network) {
+  constexpr std::string_view kUser = "--weights distance";
+  const Positions positions(network, kUser);
+  positions.require_linked(network, kUser);
+  Graph& graph = network.graph;
+  graph.weight_kind = WeightKind::length;
+  for (const auto [u, v] : graph.edges) {
+    if (graph.weights.emplace_back(positions.distance(u, v)) > 0) continue;
+    refuse(
+        "{} and {} are linked but in one place, and a length must be above 0; move or merge them",
+        in_quotes(network.name(u)), in_quotes(network.name(v)));
+  }
+  network.facts["weights"] = "distance";
+  network.notes.emplace_back(positions.on_globe() ? "lengths in km along great circles"
+                                                  : "lengths along straight lines in x and y");
+}
+
+// Adds what other files, and the nodes' positions, say of a network.
+Network completed(Network network, const Values& options) {
+  if (options.contains("node_table"))
+    read_node_table(open_beside(options.text("node_table"), network), network);
+  if (options.contains("positions")) network.positions = options.list("positions");
+  if (options.contains("positions") || (options.contains("node_table") && axes_of(network)))
+    Positions(network, "--positions");  // NOLINT(bugprone-unused-raii): refuses bad ones at once
+  if (options.is("weights", "distance")) weigh_by_distance(network);
+  if (options.contains("demand"))
+    read_demand(open_beside(options.text("demand"), network), network);
+  return network;
 }
 
 }  // namespace
@@ -202,8 +248,10 @@ std::span<const Parameter> read_parameters() {
        .kind = Kind::flag,
        .help = "follow each link from its first end to its second, whatever the file says",
        .either_way = true},
-      word_key("weights", "use the weights, as lengths or as strengths (1 / length)",
-               {"length", "strength"}),
+      word_key("weights",
+               "use the weights, as lengths or as strengths (1 / length); or the distances between "
+               "the nodes' positions",
+               {"length", "strength", "distance"}),
       text_key("weight_column", "the column, by name or number, or the attribute with the weights"),
       word_key("duplicates", "how to merge the weights of a repeated edge",
                {"sum", "max", "min", "mean", "parallel"}),
@@ -221,6 +269,15 @@ std::span<const Parameter> read_parameters() {
       flag_key("bipartite",
                "the two ends, or rows and columns, are different nodes even where their ids agree"),
       flag_key("keep_ids", "name nodes by their ids as the file spells them, not by their labels"),
+      path_key(
+          "node_table",
+          "a table of nodes by name, with attributes such as a region, or latitude and longitude"),
+      list_key(
+          "positions",
+          "the two attributes with longitude and latitude, in degrees, if they have other names"),
+      path_key(
+          "demand",
+          "trips: rows of origin, destination and amount, a labelled matrix, or a TNTP trips file"),
   };
   return parameters;
 }
@@ -228,12 +285,16 @@ std::span<const Parameter> read_parameters() {
 Network read_network(const std::filesystem::path& file, const Values& options) {
   const Values values = io::resolved(options);
   const std::string encoding = values.contains("encoding") ? values.text("encoding") : "";
-  return io::read_input(io::Input::open(file, encoding, io::Binary::kept), values);
+  return io::completed(
+      io::read_input(io::Input::open(file, encoding, io::Binary::kept), io::for_own_file(values)),
+      values);
 }
 
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
-                     std::vector<double> weights, const Values& options, Listing listing) {
-  const Values values = io::resolved(options);
+                     std::vector<double> weights, const Values& options, Listing listing,
+                     const Attributes& attributes) {
+  const Values all = io::resolved(options);
+  const Values values = io::for_own_file(all);
   const io::Input memory;
   if (!weights.empty() && weights.size() != edges.size())
     memory.fail("there are {} weights for {} edges", weights.size(), edges.size());
@@ -247,6 +308,12 @@ Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
       memory.fail("two nodes have the name {}", in_quotes(name));
   }
 
+  for (const auto& [name, by_node] : attributes) {
+    for (const auto& [v, text] : by_node) {
+      if (v >= handles.size()) memory.fail("the attribute {} has too many values", in_quotes(name));
+      builder.attribute(handles[v], name, text);
+    }
+  }
   if (!weights.empty()) builder.set_weights("the given weights");
   if (listing == Listing::full_matrix) builder.set_full();
   builder.list_as(std::min(listing, Listing::matrix));
@@ -260,7 +327,7 @@ Network make_network(std::vector<std::string> names, std::vector<Edge> edges,
 
   edges = std::vector<Edge>();
   weights = std::vector<double>();
-  return builder.finish();
+  return io::completed(builder.finish(), all);
 }
 
 }  // namespace netfray

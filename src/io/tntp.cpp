@@ -45,6 +45,7 @@ class TntpReader : Reader {
       const std::string key = lowercase(line.substr(1, end - 1));
       std::string_view value = line.substr(end + 1);
       if (key == "number of nodes") nodes_ = input_.count(take_word(value), "that", 1, kMaxNodes);
+      if (key == "first thru node") first_thru_ = parse_count(take_word(value)).value_or(0);
       if (key == "number of links") links_ = input_.count(take_word(value), "that", 0, kMaxEdges);
     }
     if (links_) return;
@@ -94,7 +95,10 @@ class TntpReader : Reader {
     const Place place = input_.place(line);
     line = line.substr(0, line.find(';'));
     const auto end = [&] {
-      return builder_.node(input_.count(take_word(line), "a node", 0, kMaxEdges));
+      const Count number = input_.count(take_word(line), "a node", 0, kMaxEdges);
+      const Handle node = builder_.node(number);
+      if (number < first_thru_) builder_.attribute(node, kThruNode, "0");
+      return node;
     };
     const Handle u = end();
     const Handle v = end();
@@ -107,6 +111,7 @@ class TntpReader : Reader {
   std::string_view rest_ = input_.text();
   std::optional<Count> nodes_;
   std::optional<Count> links_;
+  Count first_thru_ = 0;
   List columns_{"init_node", "term_node", "capacity", "length", "free_flow_time",
                 "b",         "power",     "speed",    "toll",   "link_type"};
 };

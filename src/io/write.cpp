@@ -107,6 +107,11 @@ Writer writer_for(const std::filesystem::path& file) {
 
 void check_output_format(const std::filesystem::path& file) { io::writer_for(file); }
 
+bool holds_attributes(const std::filesystem::path& file) {
+  const io::Writer write = io::writer_for(file);
+  return write == io::write_graphml || write == io::write_gexf || write == io::write_node_link;
+}
+
 void write_table(const Table& table, const std::filesystem::path& file) {
   write_file(file, to_csv(table));
 }

@@ -1,8 +1,9 @@
-// Writes GraphML, GEXF and node-link JSON, each with the names as ids.
+// Writes GraphML, GEXF and node-link JSON, each with the names as ids, and the attributes.
 
 #include <nlohmann/json.hpp>
 
 #include "core/refuse.hpp"
+#include "io/formats.hpp"
 #include "io/output.hpp"
 #include "io/words.hpp"
 
@@ -39,6 +40,52 @@ std::string xml_name(std::string_view name) {
   return text;
 }
 
+// An attribute is no reason to refuse a network, so what a format cannot hold of it is replaced.
+std::string json_text(std::string_view text) {
+  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string xml_text(std::string_view text) {
+  std::string clean = nlohmann::json::parse(json_text(text));
+  const auto is_barred = [](char letter) {
+    return letter >= 0 && letter < ' ' && !has("\t\n\r", {&letter, 1});
+  };
+  std::ranges::replace_if(clean, is_barred, ' ');
+  return xml_name(clean);
+}
+
+// The attributes by node. Codes such as 007, and numbers that a double would round, stay text.
+struct NodeRows {
+  struct Column {
+    std::string_view name;
+    std::string_view type;
+  };
+
+  explicit NodeRows(const Network& network)
+      : cells(network.attributes.empty() ? 0 : network.graph.nodes) {
+    for (const auto& [name, values] : network.attributes) {
+      std::string_view type = "long";
+      for (const auto& [v, text] : values) {
+        cells[v].emplace_back(columns.size(), text);
+        const bool whole = text.find_first_of(".eE") == std::string::npos;
+        if (!parse_number(text) || !nlohmann::json::accept(text) || (whole && text.size() > 15))
+          type = "string";
+        if (type == "long" && !whole) type = "double";
+      }
+      columns.push_back({name, type});
+      has_label |= is_one_of(lowercase(name), {"name", "label"});
+    }
+  }
+
+  std::span<const std::pair<Count, std::string_view>> of(Node v) const {
+    return cells.empty() ? std::span<const std::pair<Count, std::string_view>>() : cells[v];
+  }
+
+  std::vector<Column> columns;
+  std::vector<std::vector<std::pair<Count, std::string_view>>> cells;
+  bool has_label = false;  ///< which a reader might take for the names
+};
+
 }  // namespace
 
 void write_graphml(const Network& network, TextOutput& out) {
@@ -46,10 +93,21 @@ void write_graphml(const Network& network, TextOutput& out) {
   out.spell_names(network, xml_name);
   out.put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
           "<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n");
+  const NodeRows rows(network);
+  if (rows.has_label) out.put("  <desc>", kIdsAreNames, "</desc>\n");
+  for (Count c = 0; c < rows.columns.size(); ++c) {
+    out.put("  <key id=\"a", c, R"(" for="node" attr.name=")", xml_text(rows.columns[c].name),
+            "\" attr.type=\"", rows.columns[c].type, "\"/>\n");
+  }
   if (graph.weighted())
     out.put("  <key id=\"weight\" for=\"edge\" attr.name=\"weight\" attr.type=\"double\"/>\n");
   out.put("  <graph edgedefault=\"", graph.directed ? "directed" : "undirected", "\">\n");
-  for (Node v = 0; v < graph.nodes; ++v) out.put("    <node id=\"", NameOf{v}, "\"/>\n");
+  for (Node v = 0; v < graph.nodes; ++v) {
+    out.put("    <node id=\"", NameOf{v}, rows.of(v).empty() ? "\"/>" : "\">");
+    for (const auto& [c, text] : rows.of(v))
+      out.put("<data key=\"a", c, "\">", xml_text(text), "</data>");
+    out.put(rows.of(v).empty() ? "\n" : "</node>\n");
+  }
   for (Count e = 0; e < graph.edges.size(); ++e) {
     const auto [u, v] = graph.edges[e];
     out.put("    <edge source=\"", NameOf{u}, "\" target=\"", NameOf{v});
@@ -69,9 +127,21 @@ void write_gexf(const Network& network, TextOutput& out) {
   out.put("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n",
           "<gexf xmlns=\"http://www.gexf.net/1.2draft\" version=\"1.2\">\n",
           "  <graph mode=\"static\" defaultedgetype=\"", graph.directed ? "directed" : "undirected",
-          "\">\n    <nodes>\n");
-  for (Node v = 0; v < graph.nodes; ++v)
-    out.put("      <node id=\"", NameOf{v}, "\" label=\"", NameOf{v}, "\"/>\n");
+          "\">\n");
+  const NodeRows rows(network);
+  if (!rows.columns.empty()) out.put("    <attributes class=\"node\">\n");
+  for (Count c = 0; c < rows.columns.size(); ++c) {
+    out.put("      <attribute id=\"", c, "\" title=\"", xml_text(rows.columns[c].name),
+            "\" type=\"", rows.columns[c].type, "\"/>\n");
+  }
+  out.put(rows.columns.empty() ? "" : "    </attributes>\n", "    <nodes>\n");
+  for (Node v = 0; v < graph.nodes; ++v) {
+    out.put("      <node id=\"", NameOf{v}, "\" label=\"", NameOf{v},
+            rows.of(v).empty() ? "\"/>" : "\"><attvalues>");
+    for (const auto& [c, text] : rows.of(v))
+      out.put("<attvalue for=\"", c, "\" value=\"", xml_text(text), "\"/>");
+    out.put(rows.of(v).empty() ? "\n" : "</attvalues></node>\n");
+  }
   out.put("    </nodes>\n    <edges>\n");
   for (Count e = 0; e < graph.edges.size(); ++e) {
     const auto [u, v] = graph.edges[e];
@@ -85,10 +155,19 @@ void write_gexf(const Network& network, TextOutput& out) {
 void write_node_link(const Network& network, TextOutput& out) {
   const Graph& graph = network.graph;
   out.spell_names(network, json_name);
+  const NodeRows rows(network);
   out.put("{\n  \"directed\": ", graph.directed ? "true" : "false",
-          ",\n  \"multigraph\": false,\n  \"graph\": {},\n  \"nodes\": [");
-  for (Node v = 0; v < graph.nodes; ++v)
-    out.put(v == 0 ? "" : ",", "\n    {\"id\": ", NameOf{v}, "}");
+          ",\n  \"multigraph\": false,\n  \"graph\": {",
+          rows.has_label ? "\"comment\": " + json_text(kIdsAreNames) : "", "},\n  \"nodes\": [");
+  for (Node v = 0; v < graph.nodes; ++v) {
+    out.put(v == 0 ? "" : ",", "\n    {\"id\": ", NameOf{v});
+    for (const auto& [c, text] : rows.of(v)) {
+      const auto [name, type] = rows.columns[c];
+      out.put(", ", json_text(name == "id" ? "original_id" : name), ": ",
+              type == "string" ? json_text(text) : std::string(text));
+    }
+    out.put("}");
+  }
   out.put("\n  ],\n  \"edges\": [");
   for (Count e = 0; e < graph.edges.size(); ++e) {
     const auto [u, v] = graph.edges[e];

@@ -3,6 +3,7 @@
 #include "netfray/metrics.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "netfray/parameters.hpp"
 
@@ -131,6 +132,11 @@ Reading weighted_diameter(const Observation& seen) {
   return {.value = seen.weighted->diameter, .high = limit > 0 ? Cell(limit) : Cell()};
 }
 
+Reading efficiency_ratio(const Observation& seen) {
+  if (!seen.weighted || std::isinf(seen.straight_closeness)) return {};
+  return ratio(seen.weighted->global * ordered_pairs(seen.counts.nodes), seen.straight_closeness);
+}
+
 using Seen = const Observation&;
 using enum Metric::Directions;
 
@@ -256,6 +262,18 @@ constexpr Metric kMetrics[] = {
      {"Weighted clustering",
       "J.-P. Onnela, J. Saramäki, J. Kertész, K. Kaski, Phys. Rev. E 71, 065103 (2005). "
       "doi:10.1103/PhysRevE.71.065103"}},
+    {"efficiency_ratio", "the sum of 1/d by lengths, over that along straight lines",
+     Basis::straight_lines, efficiency_ratio},
+    {"demand_efficiency", "mean 1/d over all trips; one with no path adds 0", Basis::trips,
+     [](Seen seen) { return seen.trips ? Reading{seen.trips->efficiency} : Reading{}; },
+     "efficiency of trips"},
+    {"demand_served", "the share of the trips that have a path", Basis::trips,
+     [](Seen seen) { return seen.trips ? Reading{seen.trips->served} : Reading{}; },
+     "share of trips served"},
+    {"trip_length", "mean distance of the trips that have a path", Basis::trips,
+     [](Seen seen) {
+       return seen.trips && seen.trips->served > 0 ? Reading{seen.trips->length} : Reading{};
+     }},
 };
 
 }  // namespace
@@ -273,5 +291,11 @@ double summed_clustering(const StepCounts& counts, const DegreeClass& nodes) {
 std::span<const Metric> metrics() { return kMetrics; }
 
 const Metric& find_metric(std::string_view name) { return find_named("metric", name, metrics()); }
+
+const Metric& ranked_efficiency(const Outline& outline) {
+  return find_metric(outline.origins > 0 ? "demand_efficiency"
+                     : outline.weighted  ? "weighted_global_efficiency_original_n"
+                                         : "global_efficiency_original_n");
+}
 
 }  // namespace netfray

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "graph/positions.hpp"
 #include "netfray/graph.hpp"
 #include "netfray/orders.hpp"
 #include "netfray/seed.hpp"
@@ -24,8 +25,17 @@ std::vector<Count> highest_first(std::span<const double> scores, const Seed& see
 std::vector<Count> by_degree(std::span<const Node> degree, const Seed& seed,
                              const Workers& workers);
 
-/// A random node, its neighbours, theirs, and so on; then the same in what is left.
-std::vector<Count> by_shells(const Graph& graph, const Seed& seed, const Workers& workers);
+/// The same from the lowest of any numbers up, with NaN last.
+std::vector<Count> lowest_first(std::span<const double> numbers, const Seed& seed,
+                                const Workers& workers);
+
+/// A node, its neighbours, theirs, and so on; then the same from a random node of what is left.
+std::vector<Count> by_shells(const Graph& graph, std::optional<Node> start, const Seed& seed,
+                             const Workers& workers);
+
+/// By distance from a node that has a position, by default a random one. Those without come last.
+std::vector<Count> by_distance(const Positions& positions, std::optional<Node> start,
+                               const Seed& seed, const Workers& workers);
 
 /// By distance along the circle from a random point. Angles are in 2^-64 turns.
 std::vector<Count> by_arc(std::span<const Count> angles, const Seed& seed, const Workers& workers);

@@ -3,6 +3,7 @@
 #include <functional>
 #include <utility>
 
+#include "compute/ties.hpp"
 #include "core/random.hpp"
 #include "core/sort.hpp"
 #include "processes/methods.hpp"
@@ -60,12 +61,40 @@ std::vector<Count> by_degree(std::span<const Node> degree, const Seed& seed,
   return ranked(degree.size(), [&](Count v) { return highest - degree[v]; }, seed, workers);
 }
 
-std::vector<Count> by_shells(const Graph& graph, const Seed& seed, const Workers& workers) {
+std::vector<Count> lowest_first(std::span<const double> numbers, const Seed& seed,
+                                const Workers& workers) {
+  const auto key = [&](Count item) {
+    const auto bits = std::bit_cast<Count>(numbers[item] + 0.0);  // -0 is 0
+    return std::isnan(numbers[item]) ? ~Count{0}
+           : numbers[item] < 0       ? ~bits
+                                     : bits | Count{1} << 63;
+  };
+  return ranked(numbers.size(), key, seed, workers);
+}
+
+std::vector<Count> by_distance(const Positions& positions, std::optional<Node> start,
+                               const Seed& seed, const Workers& workers) {
+  const auto random = shuffled(positions.nodes(), seed.stream(Purpose::removal_order), workers);
+  const Node centre =
+      start ? *start : *std::ranges::find_if(random, [&](Count v) { return positions.has(v); });
+  std::vector<double> distances(positions.nodes());
+  for (Node v = 0; v < distances.size(); ++v)
+    distances[v] =
+        positions.has(v) ? positions.distance(centre, v) : std::numeric_limits<double>::max();
+  level_ties(distances, workers);
+  distances[centre] = -1;
+  return lowest_first(distances, seed, workers);
+}
+
+std::vector<Count> by_shells(const Graph& graph, std::optional<Node> start, const Seed& seed,
+                             const Workers& workers) {
   const Adjacency rows = adjacency(graph);
   std::vector<Node> shell(graph.nodes);  // counted from 1, and on from one component to the next
   std::vector<Node> queue;
   queue.reserve(graph.nodes);
-  for (const Count root : shuffled(graph.nodes, seed.stream(Purpose::removal_order), workers)) {
+  std::vector<Count> roots = shuffled(graph.nodes, seed.stream(Purpose::removal_order), workers);
+  if (start) roots.insert(roots.begin(), *start);
+  for (const Count root : roots) {
     if (shell[root] != 0) continue;
     shell[root] = queue.empty() ? 1 : shell[queue.back()] + 1;
     queue.push_back(root);

@@ -79,7 +79,7 @@ class Dismantler {
   std::vector<Count> run() {
     for (Component& component : components_without(graph_, how_.links, {}, workers_))
       admit(std::move(component));
-    for (const double all = effort_left_; !queue_.empty();) {
+    for (const double all = effort_left_; !queue_.empty() && order_.size() < how_.enough;) {
       remove_batch();
       journal_.progress(std::min(1 - effort_left_ / all, 1.0));
     }

@@ -17,6 +17,7 @@ struct Recalculation {
   Node sources = 0;      ///< for betweenness; 0 is all
   Count candidates = 0;  ///< for the greedy order; 0 is all
   gpu::SweepLimits limits{};
+  Count enough = kMaxEdges;  ///< the items after so many are left in random order
 };
 
 /// `values` has the score's own keys.

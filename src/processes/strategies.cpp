@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "core/refuse.hpp"
+#include "core/text.hpp"
+#include "graph/attributes.hpp"
 #include "netfray/io.hpp"
 #include "netfray/orders.hpp"
 #include "processes/methods.hpp"
@@ -40,7 +42,7 @@ double plan_influence(const Values& values, const Outline& outline) {
   return (10 + ball) * walk_seconds(values, outline);
 }
 
-Recalculation recalculation(const Values& values) {
+Recalculation recalculation(const Values& values, Count enough = kMaxEdges) {
   const auto limit = [&](std::string_view key) {
     return values.contains(key) ? values.count(key) : 0;
   };
@@ -48,7 +50,8 @@ Recalculation recalculation(const Values& values) {
           .within_giant = values.is("within", "giant"),
           .batch = values.count("batch"),
           .sources = static_cast<Node>(limit("betweenness_sources")),
-          .candidates = limit("candidates")};
+          .candidates = limit("candidates"),
+          .enough = enough};
 }
 
 // How many searches of the whole network a recalculated attack is worth. Its components cost little
@@ -69,12 +72,41 @@ double plan_greedy(const Values& values, const Outline& outline) {
           (limited ? find_score("betweenness").seconds(values, outline) : 0));
 }
 
-std::vector<Count> by_given_order(Call a) {
-  const Network named{a.links ? a.graph() : Graph{a.network.graph().nodes()},
-                      a.network.names(),
-                      {},
-                      a.network.facts()};
-  return read_order(a.values.text("order"), named, a.links);
+// Enough of the network to find its nodes, or its links, by their names.
+Network named(Call a) {
+  return {a.links ? a.graph() : Graph{a.network.graph().nodes()},
+          a.network.names(),
+          {},
+          a.network.facts()};
+}
+
+std::vector<Count> given_order(const Values& values, const Network& network) {
+  return read_order(values.text("order"), network, values.is("remove", "links"));
+}
+
+std::optional<Node> start_of(const Values& values, const Network& network) {
+  if (!values.contains("start")) return {};
+  return find_node(network, values.text("start"));
+}
+
+Positions positions_with_start(const Values& values, const Network& network) {
+  Positions positions(network, "the strategy \"nearest\"");
+  if (const std::optional<Node> start = start_of(values, network); start && !positions.has(*start))
+    refuse("\"start\" is {}, which has no position", in_quotes(values.text("start")));
+  return positions;
+}
+
+std::vector<double> attribute_negated(const Values& values, const Network& network) {
+  if (!values.contains("attribute"))
+    throw InputError(R"(the strategy "attribute" needs one: set "attribute" (--attribute COLUMN))");
+  std::vector<double> numbers = numbers_of(network, values.text("attribute"));
+  std::ranges::transform(numbers, numbers.begin(), std::negate());
+  return numbers;
+}
+
+template <auto kRead>
+void try_to(const Values& values, const Network& network) {
+  kRead(values, network);
 }
 
 List keys_of(const Score& score) {
@@ -115,7 +147,7 @@ Strategy recalculated_by(const Score& score) {
   };
   strategy.items = [&score](Call a) {
     return by_current_score(a.graph(), score, only(score.parameters, a.values),
-                            recalculation(a.values), a.seed, a.backend, a.journal);
+                            recalculation(a.values, a.enough), a.seed, a.backend, a.journal);
   };
   return strategy;
 }
@@ -137,8 +169,8 @@ void take_quicker_methods(std::vector<Strategy>& all) {
   Strategy& central = named("betweenness_recalculated");
   central.advice = "--betweenness-sources 256 or --batch 100 would find the order far sooner";
   central.items = [](Call a) {
-    return by_current_betweenness(a.network.graph(), recalculation(a.values), a.seed, a.backend,
-                                  a.journal);
+    return by_current_betweenness(a.network.graph(), recalculation(a.values, a.enough), a.seed,
+                                  a.backend, a.journal);
   };
 
   Strategy& greedy = named("efficiency_drop_recalculated");
@@ -148,7 +180,8 @@ void take_quicker_methods(std::vector<Strategy>& all) {
   greedy.keys = {"batch", "candidates", "betweenness_sources"};
   greedy.seconds = plan_greedy;
   greedy.items = [](Call a) {
-    return by_current_loss(a.graph(), recalculation(a.values), a.seed, a.backend, a.journal);
+    return by_current_loss(a.graph(), recalculation(a.values, a.enough), a.seed, a.backend,
+                           a.journal);
   };
 }
 
@@ -169,7 +202,8 @@ std::vector<Strategy> all_strategies() {
        .takes_links = true,
        .keys = {"order"},
        .seconds = plan_given,
-       .items = by_given_order},
+       .check = try_to<given_order>,
+       .items = [](Call a) { return given_order(a.values, named(a)); }},
       {.name = "collective_influence",
        .help = "always the highest collective influence: hubs with hubs at a given radius",
        .advice = "a smaller --radius would find the order sooner",
@@ -194,10 +228,34 @@ std::vector<Strategy> all_strategies() {
        .seconds = [](const Values& v, const Outline& o) { return 4 * walk_seconds(v, o); },
        .items = [](Call a) { return by_core_degree(a.graph(), a.seed, a.workers); }},
       {.name = "localized",
-       .help = "damage that spreads along links from a random node",
+       .help = "damage that spreads along links from one node",
        .ignores_directions = true,
+       .keys = {"start"},
        .seconds = walk_seconds,
-       .items = [](Call a) { return by_shells(a.graph(), a.seed, a.workers); }},
+       .check = try_to<start_of>,
+       .items =
+           [](Call a) {
+             return by_shells(a.graph(), start_of(a.values, named(a)), a.seed, a.workers);
+           }},
+      {.name = "nearest",
+       .help = "a growing disk around one node, by the nodes' positions",
+       .need = Need::positions,
+       .keys = {"start"},
+       .check = try_to<positions_with_start>,
+       .items =
+           [](Call a) {
+             const Network& network = a.network.about();
+             return by_distance(positions_with_start(a.values, network),
+                                start_of(a.values, network), a.seed, a.workers);
+           }},
+      {.name = "attribute",
+       .help = "highest first by a number that is known of the nodes",
+       .keys = {"attribute"},
+       .check = try_to<attribute_negated>,
+       .items =
+           [](Call a) {
+             return lowest_first(attribute_negated(a.values, a.network.about()), a.seed, a.workers);
+           }},
       {.name = "localized_arc",
        .help = "a growing arc of the hidden circle, around a random point",
        .need = Need::circle,
@@ -240,21 +298,30 @@ List Strategy::idle_keys(const Values& values) const {
 }
 
 Order Strategy::order(const Values& values, const HeldNetwork& network, const Seed& seed,
-                      const Backend& backend, const Journal& journal) const {
+                      const Backend& backend, const Journal& journal, Count most) const {
   const GraphHandle& graph = network.graph();
-  plan(values,
-       {graph.nodes(), graph.edges(), graph.weighted(),
-        network.hidden() && network.hidden()->angle.size() == graph.nodes(), graph.directed()});
+  plan(values, {.nodes = graph.nodes(),
+                .edges = graph.edges(),
+                .weighted = graph.weighted(),
+                .on_circle = network.hidden() && network.hidden()->angle.size() == graph.nodes(),
+                .directed = graph.directed(),
+                .placed = axes_of(network.about()).has_value()});
   std::optional<HeldNetwork> links;
-  if (ignores_directions && graph.directed())
-    links.emplace(Network{}, GraphHandle(skeleton(graph.host(backend), backend.workers)));
-  const OrderCall call{values, links ? *links : network, seed, backend, journal};
+  if (ignores_directions && graph.directed()) {
+    links.emplace(Network{.names = network.names()},
+                  GraphHandle(skeleton(graph.host(backend), backend.workers)));
+  }
   const bool confined = recalculated && values.is("within", "giant");
+  const bool reinserted = values.flag("reinsert");
+  const OrderCall call{values,  links ? *links : network,
+                       seed,    backend,
+                       journal, confined || reinserted ? kMaxEdges : most};
   Order found{call.links, items(call)};
   if (confined) found = within_giant(call.graph(), found, call.workers);
-  if (!values.flag("reinsert")) return found;
-  found = with_reinsertion(call.graph(), std::move(found), call.workers);
-  return confined ? within_giant(call.graph(), found, call.workers) : found;
+  if (reinserted) found = with_reinsertion(call.graph(), std::move(found), call.workers);
+  if (reinserted && confined) found = within_giant(call.graph(), found, call.workers);
+  found.items.resize(std::min<Count>(found.items.size(), most));
+  return found;
 }
 
 std::span<const Parameter> order_parameters() {
@@ -268,6 +335,8 @@ std::span<const Parameter> order_parameters() {
                  false),
         path_key("order",
                  "for the strategy order: a file with one node's name, or a link's two, a line"),
+        text_key("start", "the node where localized and nearest begin; a random one without it"),
+        text_key("attribute", "for the strategy attribute: which of the nodes' attributes"),
         count_key("radius", "the radius of collective influence", {.min = 1, .max = 100}, 2),
         count_key("batch", "removals between recalculations, for any recalculated score but degree",
                   {.min = 1, .max = kMaxEdges}, 1),

@@ -33,6 +33,12 @@ std::vector<Item> thinned(std::vector<Item> items, std::size_t most) {
   return items;
 }
 
+std::string variant_in(const Plot& plot, const RowView& row) {
+  std::string variant;
+  for (const std::string& column : plot.variants) extend(variant, in_words(row.text(column)));
+  return variant;
+}
+
 // The rows of one curve.
 struct Trace {
   std::size_t group;    // of networks
@@ -67,8 +73,7 @@ class Chart {
       const RowView& row = rows[r];
       const auto group = group_of.find(row.network());
       if (group == group_of.end()) continue;
-      std::string variant =
-          one_analysis ? in_words(row.text("strategy")) : variant_of(saved, kind_, row);
+      std::string variant = one_analysis ? variant_in(plot_, row) : variant_of(saved, kind_, row);
       if (r >= own_rows) extend(variant, "randomized");
       const double level = row.real(plot_.levels).value_or(0);
       levels_.insert(level);
@@ -316,7 +321,9 @@ bool takes(const Values& description, const SavedNetwork& network) {
 }
 
 std::string variant_of(const Saved& saved, std::string_view kind, const RowView& row) {
-  std::string variant = in_words(row.text("strategy"));
+  const TableSchema* first = kind.empty() ? nullptr : &find_table(kind).second;
+  std::string variant =
+      variant_in(first != nullptr && first->plot != nullptr ? first->plot({}) : Plot{}, row);
   const std::string analysis = row.text("analysis");
   if (!analysis.empty() &&
       (analysis != std::string(kind) + " 1" || saved.analysis(kind, row).contains("name")))

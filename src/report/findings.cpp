@@ -208,36 +208,92 @@ Finding self_similarity(const Saved& saved) {
   return finding;
 }
 
-std::vector<Finding> most_critical(const Saved& saved) {
+// The node or link of a row, or else its group.
+std::string item_of(const RowView& row) {
+  if (row.text("source").empty()) return row.text("node") + row.text("group");
+  return row.text("source") + (row.text(kPathsColumn).starts_with("directed") ? " → " : " – ") +
+         row.text("target");
+}
+
+// A table for each network and analysis, of the first rows that its first realization has. add()
+// takes one of those.
+std::vector<Finding> lists_of(const Saved& saved, const std::string& table,
+                              const std::function<void(Finding&, const RowView&)>& add) {
   std::map<std::pair<std::size_t, std::string>, Finding> lists;
-  for (const RowView& row : saved.rows("vulnerability")) {
-    const std::pair key(row.network(), row.text("analysis"));
-    if (row.real("realization") != 1 || (lists.size() == kMostCurves && !lists.contains(key)))
-      continue;
-    Finding& finding = lists[key];
-    if (finding.rows.size() == kMostCritical) continue;
-    const bool links = saved.analysis("vulnerability", row).is("remove", "links");
-    const SavedNetwork& network = saved.networks[row.network()];
-    const std::string paths = row.text(kPathsColumn);
-    finding.title =
-        fmt::format("The most critical {}s of {}", links ? "link" : "node", network.label());
-    finding.note = fmt::format(
-        "The global efficiency lost with each alone{}{}. vulnerability.csv has every ranking in "
-        "full.",
-        paths.empty() ? "" : ", by " + paths,
-        network.realizations > 1 && !network.model.empty() ? ", in the first realization" : "");
-    finding.header = {"rank", links ? "link" : "node", "efficiency lost"};
-    finding.rows.push_back({std::to_string(finding.rows.size() + 1),
-                            links ? row.text("source") +
-                                        (paths.starts_with("directed") ? " → " : " – ") +
-                                        row.text("target")
-                                  : row.text("node"),
-                            rounded(row.real("efficiency_drop").value_or(0))});
-  }
+  const auto take = [&](const Table& part) {
+    for (const RowView& row : rows_of(part)) {
+      const std::pair key(row.network(), variant_of(saved, table, row));
+      if (row.real("realization") != 1 || (lists.size() == kMostCurves && !lists.contains(key)) ||
+          lists[key].rows.size() == kMostCritical)
+        continue;
+      Finding& finding = lists[key];
+      add(finding, row);
+      const SavedNetwork& network = saved.networks[row.network()];
+      if (const std::string paths = row.text(kPathsColumn); !paths.empty())
+        finding.note += ", by " + paths;
+      if (network.realizations > 1 && !network.model.empty())
+        finding.note += ", in the first realization";
+      finding.note += fmt::format(". {}.csv has all rows.", table);
+    }
+  };
+  if (saved.tables.contains(table)) saved.for_each_realization(table, take);
   std::vector<Finding> found;
-  found.reserve(lists.size());
   for (auto& [key, finding] : lists) found.push_back(std::move(finding));
   return found;
+}
+
+std::vector<Finding> most_critical(const Saved& saved) {
+  return lists_of(saved, "vulnerability", [&](Finding& finding, const RowView& row) {
+    const Values& analysis = saved.analysis("vulnerability", row);
+    const std::string what = analysis.contains("disk")        ? "disk"
+                             : analysis.contains("group_by")  ? "group"
+                             : analysis.is("remove", "links") ? "link"
+                                                              : "node";
+    finding.title =
+        fmt::format("The most critical {}s of {}", what, saved.networks[row.network()].label());
+    finding.note = "The efficiency lost with each alone";
+    finding.header = {"rank", what == "disk" ? "centre" : what, "efficiency lost"};
+    finding.rows.push_back({std::to_string(finding.rows.size() + 1), item_of(row),
+                            rounded(row.real("efficiency_drop").value_or(0))});
+    if (!row.real("removed")) return;
+    finding.header.emplace_back("nodes");
+    finding.rows.back().push_back(row.text("removed"));
+  });
+}
+
+std::vector<Finding> repair_plans(const Saved& saved) {
+  return lists_of(saved, "repair", [&](Finding& finding, const RowView& row) {
+    if (row.text("repair_by") != "efficiency_greedy" || row.real("repaired") == 0) return;
+    finding.title =
+        fmt::format("What to repair first in {}, after {} damage",
+                    saved.networks[row.network()].label(), in_words(row.text("strategy")));
+    finding.note = "Each raises the efficiency most";
+    finding.header = {"step", row.text("source").empty() ? "node" : "link"};
+    finding.rows.push_back({row.text("repaired"), item_of(row)});
+  });
+}
+
+std::vector<Finding> new_links(const Saved& saved) {
+  return lists_of(saved, "reinforce", [&](Finding& finding, const RowView& row) {
+    finding.title = "The best new links for " + saved.networks[row.network()].label();
+    finding.note = "Each raises the efficiency most, given those before it";
+    finding.header = {"step", "link", "efficiency gained"};
+    finding.rows.push_back(
+        {row.text("added"), item_of(row), rounded(row.real("efficiency_gain").value_or(0))});
+  });
+}
+
+Finding repairs_compared(const Saved& saved) {
+  Finding finding{
+      "Repairs compared",
+      "Recovery is the mean, over the repairs, of the efficiency as a share of the intact "
+      "network's. From recovery.csv.",
+      {"network", "damage, order of repair", "recovery"}};
+  const std::vector<Group> groups = groups_of(saved, "recovery", "repair");
+  for (const auto& [network, variant, rows] : groups)
+    finding.rows.push_back({network, variant, summary(rows, "recovery")});
+  add_paths(finding, groups);
+  return finding;
 }
 
 // The values, but for those that are the default.
@@ -321,8 +377,9 @@ std::vector<Finding> what_was_run(const Saved& saved) {
 
 std::vector<Finding> findings_of(const Saved& saved) {
   std::vector<Finding> all{slopes(saved), key_numbers(saved), strategies_compared(saved),
-                           self_similarity(saved)};
-  std::ranges::move(most_critical(saved), std::back_inserter(all));
+                           self_similarity(saved), repairs_compared(saved)};
+  for (const auto lists : {most_critical, repair_plans, new_links})
+    std::ranges::move(lists(saved), std::back_inserter(all));
   std::erase_if(all, [](const Finding& finding) { return finding.rows.empty(); });
   for (Finding& finding : all) finding = cut_short(std::move(finding));
   return all;

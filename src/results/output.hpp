@@ -33,11 +33,11 @@ struct Output {
 /// The last column of a table whose numbers may depend on directions and lengths.
 inline constexpr const char* kPathsColumn = "paths";
 
-/// Adds that column, which says whether each was followed.
-inline void add_paths(Table& table, bool directed, bool lengths) {
+/// Adds that column, which says whether each was followed, and whether a demand was.
+inline void add_paths(Table& table, bool directed, bool lengths, bool trips = false) {
   table.columns.emplace_back(kPathsColumn);
-  const Cell paths =
-      std::string(directed ? "directed" : "undirected") + (lengths ? " lengths" : " hops");
+  const Cell paths = std::string(directed ? "directed" : "undirected") + (trips ? " trip" : "") +
+                     (lengths ? " lengths" : " hops");
   for (Table::Row& row : table.rows) row.push_back(paths);
 }
 

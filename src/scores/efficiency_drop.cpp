@@ -89,7 +89,7 @@ std::vector<double> efficiency_drops(const Backend& backend, const Graph& graph,
   };
   const double total =
       std::transform_reduce(components.begin(), components.end(), 0.0, std::plus(), seconds);
-  const double pairs = static_cast<double>(graph.nodes) * (graph.nodes - 1.0);
+  const double pairs = paths::all_pairs(graph);
   std::vector<double> drops(item_count(graph, links));
   double done = 0;
   for (const Component& component : components) {

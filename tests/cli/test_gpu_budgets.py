@@ -116,3 +116,22 @@ def test_a_file_goes_up_once(netfray, cost):
         return cost(config)["bytes_to_device"]
 
     assert uploaded(1200) - uploaded(400) == 8 * 800
+
+
+@pytest.mark.parametrize("reading", ["", "--directed", "--weights length"])
+@pytest.mark.parametrize("study", ["tolerances", "triggers", "groups"])
+def test_scenarios_share_their_waits_and_launches(netfray, profile, reading, study):
+    graph = nx.gnm_random_graph(36, 420, seed=1)
+    netfray.write("g.txt", "".join(f"{u} {v} {1 + u * v % 7}\n" for u, v in graph.edges))
+    netfray.write("nodes.csv", "node,few,more\n" + "".join(f"{v},{v % 3},g{v}\n" for v in graph))
+    command, few, more = {
+        "tolerances": ("cascade", "--tolerance=0:0.02:0.01", "--tolerance=0:0.02:0.0006"),
+        "triggers": ("cascade", "--tolerance=0.2", "--tolerance=0.2 --every"),
+        "groups": ("vulnerability", "--group-by=few", "--group-by=more"),
+    }[study]
+    words = [command, "g.txt", "--node-table", "nodes.csv", *reading.split(), "--backend"]
+    few, found = (profile(*words, "gpu", *options.split()) for options in (few, more))
+    assert found["stdout"] == netfray(*words, "cpu", *more.split()).stdout
+    assert found["warps"] > few["warps"] + 30
+    assert found["host_waits"] - few["host_waits"] < 30
+    assert found["launches"] - few["launches"] < 120

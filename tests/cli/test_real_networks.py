@@ -79,26 +79,38 @@ def test_measure_attack_and_thresholds(netfray, networks, expected, backend, nam
         compare(ours, row)
 
 
-def test_directions_and_lengths(netfray, networks, backend):
+@pytest.mark.parametrize(
+    "topics", [("directed", "weights"), ("demand", "groups", "cascade", "repair", "reinforce")]
+)
+def test_resilience_studies(netfray, networks, backend, topics):
     data = networks.parent
     entries = json.loads((data / "resilience/expected.json").read_text())
-    entries = [entry for entry in entries if entry["topic"] in ("directed", "weights")]
-    assert len(entries) >= 6
+    entries = [entry for entry in entries if entry["topic"] in topics]
+    assert {entry["topic"] for entry in entries} == set(topics)
     for entry in entries:
-        command, file, *options = entry["command"].split()
-        printed = netfray(command, data / file, *options, *backend).stdout
+        words = [data / word if "/" in word else word for word in entry["command"].split()]
+        printed = netfray(*words, *backend).stdout
         if "object" in entry:
-            ours = json.loads(printed)
-            assert {key: ours[key] for key in entry["object"]} == pytest.approx(
-                entry["object"], rel=1e-9
-            )
+            assert holds(json.loads(printed), entry["object"]), entry["command"]
             continue
-        ends = tuple if "--directed" in options else frozenset
-        for ours, row in zip(
-            csv.DictReader(printed.splitlines()), entry["first_rows"], strict=False
-        ):
-            assert ends([ours["source"], ours["target"]]) == ends([row["source"], row["target"]])
-            assert float(ours["efficiency_drop"]) == pytest.approx(row["efficiency_drop"], rel=1e-9)
+        ours = list(csv.DictReader(printed.splitlines()))
+        for place, row in enumerate(entry["first_rows"]):
+            numbers = {key: value for key, value in row.items() if not isinstance(value, str)}
+            assert holds(ours[place], numbers), entry["command"]
+            # Rows with equal values may come in either order, as may the ends of a link.
+            named = [row]
+            if "source" in row and "--directed" not in words:
+                named.append({**row, "source": row["target"], "target": row["source"]})
+            assert any(holds(own, one) for own in ours for one in named), entry["command"]
+
+
+def holds(ours, expected):
+    return all(
+        ours[key] == value
+        if isinstance(value, str)
+        else float(ours[key]) == pytest.approx(value, rel=1e-9)
+        for key, value in expected.items()
+    )
 
 
 def test_ties_spread_a_degree_attack_about_the_known_range(netfray, networks):

@@ -156,8 +156,8 @@ TEST_SUITE("gpu") {
     for (const Graph& graph : {shuffled(grid(5, 14), draws), clique(40), ring(70, 4)}) {
       const paths::Parts parts = with_lengths(graph);
       if constexpr (gpu::kBuilt) {
-        CHECK(gpu::reach(chosen.gpu.value_or(0), chosen.workers, parts, 1e-9) ==
-              paths::reach(Backend{}, parts));
+        CHECK(gpu::reach(chosen.gpu.value_or(0), chosen.workers, std::array{&parts, &parts},
+                         1e-9) == std::vector(2, paths::reach(Backend{}, parts)));
       }
     }
   }

@@ -264,11 +264,11 @@ TEST_SUITE("gpu") {
       const paths::TreeRows rows(ring(40), {});
       paths::TreeGraph circle = rows.view(paths::TreeSum::losses, true);
       circle.wanted = wanted.data();
-      std::vector<double> on_card(40);
-      std::vector<double> on_host(40);
-      gpu::add_trees(card.gpu.value_or(0), card.workers, circle, sources, on_card, 1e-9);
-      paths::add_trees({}, circle, sources, on_host);
-      CHECK(on_card == on_host);
+      const std::vector<double> zeros(40);
+      const paths::TreeCall call{circle, sources, zeros};
+      const std::vector<double> on_host = paths::add_trees({}, call);
+      CHECK(gpu::add_trees(card.gpu.value_or(0), card.workers, std::array{call, call}, 1e-9) ==
+            std::vector{on_host, on_host});
       CHECK(on_host[0] > 0);
     }
   }

@@ -1,5 +1,7 @@
 // Sends each question about paths to its back end.
 
+#include <fmt/format.h>
+
 #include "backend/batching.hpp"
 #include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
@@ -28,9 +30,15 @@ auto with_other_calls(const Backend& backend, std::span<const Item> graphs, Answ
 }  // namespace
 
 std::vector<Reach> reach(const Backend& backend, const Parts& parts) {
-  if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(Work::weighted)) return gpu::reach(*backend.gpu, backend.workers, parts);
+#if NETFRAY_HAS_CUDA
+  if (const std::optional<int> gpu = backend.gpu_for(Work::weighted)) {
+    return batched(
+        backend, &parts, static_cast<double>(parts.rows.targets.size()),
+        [&](auto calls) { return gpu::reach(*gpu, backend.workers, calls); },
+        fmt::format("{} {} {}", parts.directed, static_cast<int>(parts.decay),
+                    parts.in_giant.empty()));
   }
+#endif
   return cpu::reach(backend.workers, parts);
 }
 
@@ -46,10 +54,12 @@ std::vector<Reach> reach(const Backend& backend, const SweptReach& asked) {
 
 std::optional<std::vector<Wide>> sum_pairs(const Backend& backend, const SweptPairs& asked,
                                            std::span<const SourceRun> batches) {
-  if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(Work::betweenness))
-      return gpu::sum_pairs(*backend.gpu, backend.workers, asked, batches);
+#if NETFRAY_HAS_CUDA
+  if (const std::optional<int> gpu = backend.gpu_for(Work::betweenness)) {
+    return batched(backend, gpu::PairsCall{asked, batches}, static_cast<double>(batches.size()),
+                   [&](auto calls) { return gpu::sum_pairs(*gpu, backend.workers, calls); });
   }
+#endif
   return cpu::sum_pairs(backend.workers, asked, batches);
 }
 
@@ -78,14 +88,34 @@ std::vector<std::vector<TieTriangles>> triangles_on_ties(const Backend& backend,
   return found;
 }
 
-void add_trees(const Backend& backend, const TreeGraph& graph, std::span<const TreeSource> sources,
-               std::vector<double>& sums) {
-  if constexpr (gpu::kBuilt) {
-    if (backend.gpu_for(Work::trees) &&
-        graph.nodes + graph.out.offsets[graph.nodes] <= gpu::kLargestTreeGraph)
-      return gpu::add_trees(*backend.gpu, backend.workers, graph, sources, sums);
+std::vector<double> add_trees(const Backend& backend, const TreeCall& call) {
+#if NETFRAY_HAS_CUDA
+  const Count size = call.graph.nodes + call.graph.arcs;
+  if (const std::optional<int> gpu = backend.gpu_for(Work::trees);
+      gpu && size <= gpu::kLargestTreeGraph) {
+    return batched(
+        backend, call, static_cast<double>(size * call.sources.size()),
+        [&](auto calls) { return gpu::add_trees(*gpu, backend.workers, calls); },
+        std::to_string(static_cast<int>(call.graph.sum)));
   }
-  cpu::add_trees(backend.workers, graph, sources, sums);
+#endif
+  return cpu::add_trees(backend.workers, call);
+}
+
+std::vector<double> straight_closeness(const Backend& backend, const Sites& sites) {
+  if constexpr (gpu::kBuilt) {
+    if (backend.gpu_for(Work::weighted))
+      return gpu::straight_closeness(*backend.gpu, backend.workers, sites);
+  }
+  return cpu::straight_closeness(backend.workers, sites);
+}
+
+HopGains hop_gains(const Backend& backend, const HopTable& table) {
+  if constexpr (gpu::kBuilt) {
+    if (backend.gpu_for(Work::distances))
+      return gpu::hop_gains(*backend.gpu, backend.workers, table);
+  }
+  return cpu::hop_gains(backend.workers, table);
 }
 
 }  // namespace netfray::paths

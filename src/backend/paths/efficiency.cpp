@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "backend/batching.hpp"
 #include "backend/paths/length_unit.hpp"
 #include "backend/paths/neighbourhoods.hpp"
 #include "backend/paths/reach.hpp"
@@ -263,9 +264,8 @@ std::vector<WeightedEfficiency> weighted_efficiency(const Backend& backend, cons
     results[step] = measurer.measure(backend, step, sequence.steps == 1 ? journal : Journal());
   };
   // Each step holds a copy of the graph, so those of a large one, which fills all threads, queue.
-  // So do those of a member of a batch, which makes one call at a time.
-  const bool queue = graph.nodes + graph.edges.size() > 200'000 || backend.member != nullptr;
-  (queue ? Workers(1) : backend.workers).for_each(sequence.steps, measure);
+  const bool queue = graph.nodes + graph.edges.size() > 200'000;
+  (queue ? Workers(1) : one_call_at_a_time(backend)).for_each(sequence.steps, measure);
   return results;
 }
 

@@ -26,11 +26,13 @@ class LengthUnit {
   /// In this unit. Empty if the graph has no weights.
   std::vector<double> lengths(const Graph& graph) const {
     std::vector<double> all = graph.weights;
-    for (double& value : all) {
-      value = std::ldexp(value, -exponent_);
-      if (strengths_) value = 1 / value;
-    }
+    for (double& value : all) value = length(value);
     return all;
+  }
+
+  double length(double weight) const {
+    weight = std::ldexp(weight, -exponent_);
+    return strengths_ ? 1 / weight : weight;
   }
 
   // From this unit to the user's.

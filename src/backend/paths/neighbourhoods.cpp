@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "backend/batching.hpp"
 #include "compute/rounds.hpp"
 #include "cpu/cpu.hpp"
 #include "kernels/gpu.hpp"
@@ -40,7 +41,7 @@ std::vector<double> closeness_of_cut_outs(const Backend& backend, const Neighbou
   const Count first = members.offsets[centres.begin];
   std::vector<double> by_place(members.offsets[centres.end] - first);
   const Parts empty{.decay = decay, .directed = around.subgraphs.graph().directed};
-  backend.workers.for_each_with(cuts.size() - 1, [&]() -> Workers::Task {
+  one_call_at_a_time(backend).for_each_with(cuts.size() - 1, [&]() -> Workers::Task {
     return [&, cutter = Cutter(around), parts = Parts(empty)](std::size_t run) mutable {
       parts.clear();
       std::vector<Count> places;
@@ -176,9 +177,10 @@ std::vector<double> neighbourhood_closeness(const Backend& backend, const Neighb
       return by_place;
     }
   }
-  if (const std::optional<Adjacency> others = few_others(around.members);
-      others && !backend.gpu_for(Work::weighted))
-    return closeness_in_full(backend, around, *others, masses, decay);
+  if (!backend.gpu_for(Work::weighted)) {
+    if (const std::optional<Adjacency> others = few_others(around.members))
+      return closeness_in_full(backend, around, *others, masses, decay);
+  }
   return in_rounds(backend, around, [&](NodeRange centres) {
     return closeness_of_cut_outs(backend, around, masses, decay, centres);
   });

@@ -14,41 +14,37 @@
 namespace netfray::paths {
 namespace {
 
-// About every node as a source, and every item, unless that is changed.
+// Every item is wanted, unless that is changed.
 struct TreeQuestion {
   TreeQuestion(const Graph& graph, TreeSum asked, bool of_links, double cost)
       : sum(asked),
-        links(of_links),
         seconds(cost),
+        sources(all_sources(graph)),
+        links(of_links),
         leaves(graph.nodes),
-        wanted(item_count(graph, of_links), 1) {
-    for (Node v = 0; v < graph.nodes; ++v) sources.push_back({v, 1});
-  }
+        wanted(item_count(graph, of_links), 1) {}
 
   TreeSum sum;
-  bool links;
   double seconds;
   std::vector<TreeSource> sources;
+  bool links;
   std::vector<Node> leaves;
   std::vector<char> wanted;
 };
 
-std::vector<double> sum_trees(const Backend& backend, const Graph& graph, const LengthUnit& unit,
-                              const TreeQuestion& question, const Journal& journal) {
+std::vector<double> sum_by_item(const Backend& backend, const Graph& graph, const LengthUnit& unit,
+                                TreeQuestion question, const Journal& journal) {
   const TreeRows rows(graph, unit.lengths(graph));
   TreeGraph view = rows.view(question.sum, question.links);
+  question.leaves.resize(view.nodes);
+  question.wanted.resize(view.items);
   view.leaves = question.leaves.data();
   view.wanted = question.wanted.data();
-  const std::span sources = question.sources;
-  std::vector<double> sums(view.items);
-  static_assert(Rounds::kSourcesOnCpu % kSourcesPerSum == 0);
-  Rounds{sources.size(), question.seconds, Rounds::filling(backend, Work::trees)}.run(
-      journal,
-      [&](Count begin, Count end) {
-        add_trees(backend, view, sources.subspan(begin, end - begin), sums);
-        return std::move(sums);
-      },
-      [&](std::vector<double> so_far) { sums = std::move(so_far); });
+  std::vector<double> sums =
+      sum_trees(backend, rows, view, std::move(question.sources), question.seconds, journal);
+  if (question.links || !graph.demand) return sums;
+  for (const Node zone : graph.demand->zones) sums[zone] += sums[rows.exit(zone)];
+  sums.resize(graph.nodes);
   return sums;
 }
 
@@ -75,12 +71,15 @@ Graph fold_leaves(const Graph& graph, TreeQuestion& question) {
 }
 
 // `names` are the component's nodes in the whole graph, whose keys decide.
-std::vector<TreeSource> sampled_sources(const std::vector<Node>& names,
+std::vector<TreeSource> sampled_sources(std::span<const TreeSource> all,
+                                        const std::vector<Node>& names,
                                         const BetweennessOptions& options) {
+  std::vector<Node> named;
+  for (const TreeSource source : all) named.push_back(names[source.node]);
   std::vector<TreeSource> sources;
-  for (const Node name : sample_of(names, options.sources, options.stream)) {
+  for (const Node name : sample_of(named, options.sources, options.stream)) {
     sources.push_back({static_cast<Node>(std::ranges::lower_bound(names, name) - names.begin()),
-                       static_cast<double>(names.size()) / options.sources});
+                       static_cast<double>(all.size()) / options.sources});
   }
   return sources;
 }
@@ -97,6 +96,33 @@ std::vector<Node> names_in(const Graph& graph, const Component& component, bool 
 
 }  // namespace
 
+std::vector<TreeSource> all_sources(const Graph& graph) {
+  std::vector<TreeSource> sources;
+  if (!graph.demand) {
+    for (Node v = 0; v < graph.nodes; ++v) sources.push_back({v, 1});
+    return sources;
+  }
+  for (const Trip& trip : graph.demand->trips) {
+    if (sources.empty() || sources.back().node != trip.origin) sources.push_back({trip.origin, 1});
+  }
+  return sources;
+}
+
+std::vector<double> sum_trees(const Backend& backend, const TreeRows& rows, const TreeGraph& view,
+                              std::vector<TreeSource> sources, double seconds,
+                              const Journal& journal) {
+  for (TreeSource& source : sources) source.node = rows.exit(source.node);
+  std::vector<double> sums(view.items);
+  static_assert(Rounds::kSourcesOnCpu % kSourcesPerSum == 0);
+  Rounds{sources.size(), seconds, Rounds::filling(backend, Work::trees)}.run(
+      journal,
+      [&](Count begin, Count end) {
+        return add_trees(backend, {view, std::span(sources).subspan(begin, end - begin), sums});
+      },
+      [&](std::vector<double> so_far) { sums = std::move(so_far); });
+  return sums;
+}
+
 std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,
                                      const BetweennessOptions& options, const Journal& journal) {
   std::vector<double> scores(item_count(graph, options.links));
@@ -109,16 +135,17 @@ std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,
     Graph& own = component.graph;
     TreeQuestion question(own, TreeSum::betweenness, options.links,
                           tree_betweenness_seconds(outline_of(own), options.sources));
-    if (options.sources > 0 && options.sources < own.nodes) {
-      question.sources = sampled_sources(names_in(graph, component, options.links), options);
-    } else if (!options.links) {
+    if (options.sources > 0 && options.sources < question.sources.size()) {
+      question.sources =
+          sampled_sources(question.sources, names_in(graph, component, options.links), options);
+    } else if (!options.links && !graph.demand) {
       own = fold_leaves(own, question);
     }
-    const std::vector<double> sums =
-        sum_trees(chosen, own, LengthUnit(own), question, part_of(journal, done, done + share));
+    const std::vector<double> sums = sum_by_item(chosen, own, LengthUnit(own), std::move(question),
+                                                 part_of(journal, done, done + share));
     done += share;
     for (Count i = 0; i < sums.size(); ++i)
-      scores[component.items[i]] = sums[i] / (graph.directed ? 1 : 2);
+      scores[component.items[i]] = sums[i] / (graph.directed || graph.demand ? 1 : 2);
   }
   return scores;
 }
@@ -130,7 +157,7 @@ std::vector<double> tree_losses(const Backend& backend, const Graph& graph, bool
   std::ranges::fill(question.wanted, 0);
   for (const Count item : items) question.wanted[item] = 1;
   const LengthUnit unit(graph);
-  const std::vector<double> sums = sum_trees(backend, graph, unit, question, journal);
+  const std::vector<double> sums = sum_by_item(backend, graph, unit, std::move(question), journal);
   std::vector<double> lost(items.size());
   std::ranges::transform(items, lost.begin(),
                          [&](Count item) { return unit.efficiency(sums[item] / pairs); });
@@ -144,7 +171,7 @@ std::vector<Wide> hop_losses(const Workers& workers, const Graph& graph, bool li
 }
 
 double tree_betweenness_seconds(const Outline& outline, Node sources) {
-  return (sources == 0 ? outline.nodes : std::min(outline.nodes, sources)) *
+  return (sources == 0 ? outline.sources() : std::min(outline.sources(), sources)) *
          (5e-8 * outline.nodes + 6e-9 * static_cast<double>(outline.edges));
 }
 
@@ -155,7 +182,7 @@ double tree_loss_seconds(const Outline& outline) {
   const double meshing = outline.meshing();
   if (!outline.plain())
     return 4 * tree_betweenness_seconds(outline, 0) +
-           (5e-9 + 15e-9 * meshing) * outline.depth * n * n;
+           (5e-9 + 15e-9 * meshing) * outline.depth * n * outline.sources();
   if (!outline.thin()) return 3e-8 * n * (n + static_cast<double>(outline.edges));
   return (1e-8 + 2e-9 * std::clamp(1.3 * (1 - meshing), 0.1, 1.0) * outline.depth) * n * n;
 }

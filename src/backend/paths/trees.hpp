@@ -1,11 +1,25 @@
 #pragma once
 
-// Betweenness and efficiency drops along lengths or directions.
+// Betweenness and efficiency drops along lengths or directions, or for a demand.
 
+#include "compute/tree_graph.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/counts.hpp"
 
 namespace netfray::paths {
+
+/// Every node, or with a demand its origins.
+std::vector<TreeSource> all_sources(const Graph& graph);
+
+/// What an efficiency over the original N is a mean over: the ordered pairs, or the trips.
+inline double all_pairs(const Graph& graph) {
+  return graph.demand ? graph.demand->total() : graph.nodes * (graph.nodes - 1.0);
+}
+
+/// The sums of a view of these rows, in rounds. `seconds` is roughly their time on one thread.
+std::vector<double> sum_trees(const Backend& backend, const TreeRows& rows, const TreeGraph& view,
+                              std::vector<TreeSource> sources, double seconds,
+                              const Journal& journal);
 
 /// betweenness(), with ties not yet levelled.
 std::vector<double> tree_betweenness(const Backend& backend, const Graph& graph,

@@ -1,0 +1,66 @@
+"""Attributes, trips and links from Python's own values give what their files give."""
+
+import netfray
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+
+@pytest.fixture
+def town():
+    graph = nx.grid_2d_graph(3, 4)
+    for x, y in graph:
+        graph.add_node((x, y), pos=(x, 2 * y), side="west" if x == 0 else "east")
+    return graph
+
+
+def test_attributes_come_with_a_graph_or_a_table(town):
+    own = netfray.vulnerability(town, group_by="side", weights="distance")
+    assert dict(zip(own.group, own.removed, strict=True)) == {"east": 8, "west": 4}
+    rows = {(x, y): {"x": x, "y": 2 * y, "side": town.nodes[x, y]["side"]} for x, y in town}
+    frame = pd.DataFrame(list(rows.values())).assign(node=list(rows))
+    for table in (rows, frame, frame.set_index("node")):
+        given = netfray.vulnerability(
+            list(town.edges), node_table=table, group_by="side", weights="distance"
+        )
+        pd.testing.assert_frame_equal(given, own)
+
+
+def test_every_form_of_demand():
+    graph = nx.Graph([("c", "a"), ("a", "b")])
+    matrix = np.array([[9, 0, 3], [0, 0, 0], [0, 1, 0]])
+    rows = [("c", "b", 3), ("b", "a", 1)]
+    for demand in (
+        matrix,
+        pd.DataFrame(matrix, list(graph), list(graph)),
+        rows,
+        {(u, v): w for u, v, w in rows},
+        pd.DataFrame(rows),
+        pd.DataFrame(rows, columns=["origin", "destination", "n"]).iloc[:, ::-1],
+    ):
+        assert netfray.measure(graph, demand=demand)["demand_efficiency"] == 2.5 / 4
+    with pytest.raises(netfray.InputError, match="holds 'd'"):
+        netfray.measure(graph, demand=[("a", "d", 1)])
+    with pytest.raises(netfray.InputError, match="missing"):
+        netfray.measure(graph, demand=[("a", "b", np.nan)])
+
+
+def test_studies_give_back_the_graphs_own_nodes(town, tmp_path):
+    spread = netfray.cascade(town, np.linspace(0, 0.3, 4), order=[(1, 1)])
+    assert list(spread.tolerance) == [0, 0.1, 0.2, 0.3]
+    assert spread.attrs["cascade_failures"][0]["node"] == (1, 1)
+    assert set(netfray.cascade(town, 1, every=True).trigger) == set(town)
+
+    plan = netfray.repair(town, "nearest", 2, start=(0, 0))
+    assert set(plan.node[1:]) == {(0, 0), (1, 0)}
+    assert 0 < plan.attrs["recovery"][0]["recovery"] <= 1
+
+    links = [((0, 0), (2, 3)), ((0, 0), (1, 1))]
+    added = netfray.reinforce(town, candidate_links=links, save=tmp_path / "more.graphml")
+    assert (added.source[0], added.target[0]) == links[0]
+    assert netfray.measure(tmp_path / "more.graphml")["global_efficiency"] == pytest.approx(
+        added.efficiency[0]
+    )
+    for table in (spread, plan, added):
+        assert netfray.plot(table).axes[0].lines
