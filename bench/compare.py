@@ -77,6 +77,7 @@ PATH_WORKS = [
     "cascade",
     "regions",
     "reinforce",
+    "cohort",
     "link_drops",
 ]
 GPU_BATCH = 1024

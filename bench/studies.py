@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import shutil
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -10,11 +11,13 @@ from pathlib import Path
 import numpy as np
 from paths import PathRows, Row
 from peers import edge_list
+from scipy.io import mmread
 from scipy.sparse import csr_array
-from timing import Time, output
+from timing import Time, children_seconds, output
 
 POWER = "networks/power.gml"
 TOLERANCE = 0.5
+COHORT_METRICS = ["global_efficiency", "local_efficiency", "clustering", "path_length"]
 
 
 def igraph_cascade(matrix: csr_array) -> int:
@@ -29,6 +32,33 @@ def igraph_cascade(matrix: csr_array) -> int:
         capacity = np.delete(capacity, failing)
         failing = np.flatnonzero(np.array(graph.betweenness()) > capacity * (1 + 1e-10))
     return int(matrix.shape[0] - graph.vcount())
+
+
+def toolbox_subject(matrix: np.ndarray, ours: list[dict[str, str]]) -> float:
+    """bctpy's seconds for one subject, where one null at each density stands for 20."""
+    import bct
+
+    def metrics(links: np.ndarray) -> list[float]:
+        distances = bct.distance_bin(links)
+        length, efficiency = bct.charpath(distances, include_infinite=False)[:2]
+        local = bct.efficiency_bin(links, local=True).mean()
+        joined = np.isfinite(distances).sum() - len(links)
+        efficiency *= joined / len(links) / (len(links) - 1)
+        return [efficiency, local, bct.clustering_coef_bu(links).mean(), length]
+
+    seconds = 0.0
+    for row in ours:
+        start = time.perf_counter()
+        links = bct.binarize(bct.threshold_proportional(matrix, float(row["density"])))
+        theirs = metrics(links)
+        middle = time.perf_counter()
+        null = metrics(bct.randmio_und(links, 10, 1)[0])
+        seconds += middle - start + 20 * (time.perf_counter() - middle)
+        np.testing.assert_allclose(theirs, [float(row[x]) for x in COHORT_METRICS], rtol=1e-9)
+        np.testing.assert_allclose(
+            null, [float(row[f"{x}_null"]) for x in COHORT_METRICS], rtol=0.3
+        )
+    return seconds
 
 
 class StudyRows(PathRows):
@@ -74,3 +104,34 @@ class StudyRows(PathRows):
 
     def reinforce(self) -> Iterator[Row]:
         yield "power", "the best new link", [self.by_the_clock("reinforce", self.data / POWER)]
+
+    def cohort(self) -> Iterator[Row]:
+        """100 subjects of 200 regions, at 6 densities with 20 nulls each."""
+        file = self.folder / "subject.mtx"
+        matrices = []
+        for seed in range(100):
+            output(
+                self.netfray,
+                "generate",
+                "connectome",
+                "--nodes",
+                200,
+                "--seed",
+                seed,
+                "--out",
+                file,
+            )
+            matrices.append(mmread(file).toarray())
+        np.save(self.folder / "cohort.npy", matrices)
+        results = self.folder / "cohort"
+        shutil.rmtree(results, ignore_errors=True)
+        words = ["measure", self.folder / "cohort.npy", "--density", "0.05:0.3:0.05", "--nulls", 20]
+        words += ["--metrics", ",".join(COHORT_METRICS), "--out", results, "--no-report"]
+        before = children_seconds()
+        clock = self.by_the_clock(*words)
+        times = [Time("netfray, processor time", children_seconds() - before), clock]
+        if find_spec("bct"):
+            with (results / "measure.csv").open() as table:
+                seconds = toolbox_subject(matrices[0], list(csv.DictReader(table))[:6])
+            times.append(Time("bctpy", 100 * seconds, 2 / 2100))
+        yield "connectomes", "cohort", times

@@ -31,17 +31,19 @@ def bench(netfray: Path, work: str, limit: float, *subject: object) -> list[Time
     ]
 
 
+def children_seconds() -> float:
+    """The processor time of all the programs that have been run so far."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def processor_seconds(*command: object, runs: int) -> float:
     """The least that the whole process takes."""
 
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
     def once() -> float:
-        before = used()
+        before = children_seconds()
         subprocess.run([str(word) for word in command], check=True, capture_output=True)
-        return used() - before
+        return children_seconds() - before
 
     return min(once() for _ in range(runs))
 

@@ -109,7 +109,8 @@ void supervise(const Config& config, const nb::callable& watch,
 void set_network(Config& config, std::size_t entry, List names, const Array<Node>& ends,
                  const std::optional<Array<double>>& weights,
                  const std::map<std::string, std::variant<bool, std::string, List>>& options,
-                 Listing listing, const std::map<std::string, Attribute>& attributes) {
+                 Listing listing, const std::map<std::string, Attribute>& attributes,
+                 bool as_subject) {
   const nb::gil_scoped_release released;
   Values reading;
   for (const auto& [key, value] : options)
@@ -118,7 +119,8 @@ void set_network(Config& config, std::size_t entry, List names, const Array<Node
   for (std::size_t i = 0; i < edges.size(); ++i) edges[i] = {ends(2 * i), ends(2 * i + 1)};
   std::vector<double> values;
   if (weights) values.assign(weights->data(), weights->data() + weights->size());
-  config.networks.at(entry).network = std::make_shared<const Network>(
+  NetworkEntry& home = config.networks.at(entry);
+  (as_subject ? home.subjects.emplace_back() : home.network) = std::make_shared<const Network>(
       make_network(std::move(names), std::move(edges), std::move(values), reading, listing,
                    {attributes.begin(), attributes.end()}));
 }
@@ -150,8 +152,10 @@ nb::tuple draw(const Config& config, const std::optional<Path>& out,
     if (out) write_network(network, *out);
   });
   const std::vector<Edge>& edges = network.graph.edges;
+  const std::vector<double>& weights = network.graph.weights;
   return nb::make_tuple(network.graph.nodes, texts(network.names),
                         nb::bytes(edges.data(), edges.size() * sizeof(Edge)),
+                        nb::bytes(weights.data(), weights.size() * sizeof(double)),
                         text(to_json(network.facts)));
 }
 
@@ -228,7 +232,8 @@ void define(nb::module_& module) {
       .value("FULL_MATRIX", Listing::full_matrix);
   nb::class_<Config>(module, "Config")
       .def("set_network", set_network, arg("entry"), arg("names"), arg("ends"),
-           arg("weights").none(), arg("options"), arg("listing"), arg("attributes") = nb::dict())
+           arg("weights").none(), arg("options"), arg("listing"), arg("attributes") = nb::dict(),
+           arg("as_subject") = false)
       .def("override", [](Config& config, const Config& other) {
         for (const auto& [key, value] : other.settings) config.settings[key] = value;
       });

@@ -29,7 +29,10 @@ struct TableSchema {
   List keys{};             ///< the columns that tell a row from the others of its realization
   List texts{};            ///< the columns that hold text; all others hold numbers
   bool summarized = true;  ///< over realizations, in NAME_summary.csv
-  bool headline = false;   ///< a short command tells the summary on standard error
+  /// Its values belong to a subject: a cohort's are pooled even if it is not summarized, and have
+  /// an area under the density curve, in NAME_auc.csv.
+  bool of_subject = false;
+  bool headline = false;  ///< a short command tells the summary on standard error
   bool in_report = true;
   Citation citation{};
   /// Takes the analysis's keys, of which any may be missing.

@@ -17,6 +17,7 @@ namespace netfray {
 struct NetworkEntry {
   Values values{};
   std::shared_ptr<const Network> network{};
+  std::vector<std::shared_ptr<const Network>> subjects{};  ///< or else a cohort in memory
 };
 
 /// An experiment as a user wrote it, not yet checked. docs/config.md lists the keys.
@@ -43,7 +44,10 @@ std::span<const Parameter> setting_parameters();
 /// The keys that every network has, beside those of its model or of read_parameters().
 std::span<const Parameter> network_parameters();
 
-/// Those of them that turn it into another network, such as "randomize".
+/// The key of files, and of a cohort in memory, that names a table of their subjects.
+Parameter subjects_parameter();
+
+/// Those of network_parameters() that turn it into another network, such as "randomize".
 std::vector<Parameter> transform_parameters();
 
 /// The keys of an entry of a config's "figures".

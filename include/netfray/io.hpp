@@ -18,6 +18,10 @@ std::span<const Parameter> read_parameters();
 /// names, numbers by value, so the order of rows changes nothing. Throws InputError.
 Network read_network(const std::filesystem::path& file, const Values& options = {});
 
+/// The same for a file that may be a NumPy array of three axes, and so hold a matrix for each of
+/// several subjects. Their facts then have its "layer", from 0.
+std::vector<Network> read_networks(const std::filesystem::path& file, const Values& options = {});
+
 /// How a source lists its links. With the option "directed", this decides on their directions.
 enum class Listing {
   plain,       ///< pairs, of which it says nothing

@@ -20,6 +20,7 @@ struct ModelPlan {
   double cpu_seconds = 0;       ///< roughly, on one thread
   MemoryNeed memory{};          ///< at the peak on that back end, the network included
   double sampling_seconds = 0;  ///< the part of cpu_seconds that a GPU can take over
+  bool weighted = false;
 };
 
 /// Both functions take values that have been through resolve(parameters, ...).

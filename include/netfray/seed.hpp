@@ -19,6 +19,10 @@ enum class Purpose : std::uint32_t {
   betweenness_sources = 10,
   layout = 11,
   repair_order = 12,
+  null_models = 13,
+  subjects = 14,
+  embedding = 15,
+  held_out = 16,
 };
 
 /// The key of a counter-based generator: a draw depends on this and on its item, never on

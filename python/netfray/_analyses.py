@@ -22,7 +22,7 @@ def _analyze(kind: str, network: Any, options: Mapping[str, Any]) -> Outcome:
     homes: dict[str, dict[str, Any]] = {
         **dict.fromkeys(set(_engine.keys(kind)) - {"kind", "networks"}, analysis),
         **dict.fromkeys(_engine.keys("settings"), settings),
-        **dict.fromkeys(_engine.keys("network") + _engine.keys("reading"), entry),
+        **dict.fromkeys([*_engine.keys("network"), *_engine.keys("reading"), "subjects"], entry),
         **dict.fromkeys(["out", "progress"], call),
     }
     for key, value in given(options).items():
@@ -46,10 +46,18 @@ def _plain(table: pd.DataFrame) -> pd.DataFrame:
     return table if owner.nunique().max() > 1 else table.drop(columns=owner.columns)
 
 
+def _with_summaries(outcome: Outcome, name: str) -> pd.DataFrame:
+    table = _plain(outcome.table(name))
+    for ending in ("summary", "auc", "auc_summary"):
+        if f"{name}_{ending}" in outcome.tables:
+            table.attrs[ending] = outcome.records(f"{name}_{ending}")
+    return table
+
+
 @overload
 def measure(
     network: Any, *, metrics: Words | None = ..., per_node: Literal[False] = ..., **options: Any
-) -> dict[str, Any]: ...
+) -> Any: ...
 @overload
 def measure(
     network: Any, *, metrics: Words | None = ..., per_node: Literal[True], **options: Any
@@ -57,30 +65,31 @@ def measure(
 def measure(
     network: Any, *, metrics: Words | None = None, per_node: bool = False, **options: Any
 ) -> dict[str, Any] | pd.DataFrame:
-    """The metrics of one network.
+    """The metrics of one network, or of a cohort.
 
     Args:
         network: A NetworkX or igraph graph, a SciPy or NumPy matrix, an array or list of edges, a
             pandas edge table, a file's path, or a model such as ``{"model": "ba", "nodes": 1000}``.
+            A cohort is a list of matrices, graphs or files, an array of three axes, or a pattern.
         metrics: Compute only these, such as "global_efficiency". By default, all.
         per_node: Give each node's own values instead.
         **options: Any key of the analysis, the network or the settings of a config. Among them:
             directed, weights ("length" or "strength"), weight_column, negative, columns, sources
             or error for an estimate, node_table, positions, demand, randomize, realizations, seed,
-            backend and threads. `out` and `progress` are those of `run`.
+            density, nulls, subjects, backend and threads. `out` and `progress` are those of `run`.
 
     Returns:
         A dict of nodes, edges, the metrics and paths, with None for an undefined one. Over several
         realizations x is the mean, and x_sd its standard deviation. With `per_node`, a table.
+        A cohort or a sweep gives a table too. Its ``attrs`` have "summary", and over densities
+        "auc" and "auc_summary", each as a list of dicts.
 
     Raises:
         InputError: The network or an argument is wrong.
     """
-    if not per_node:
-        _refuse_several(network)
     outcome = _analyze("measure", network, {"metrics": metrics, "per_node": per_node, **options})
-    if per_node:
-        return _plain(outcome.table("per_node"))
+    if per_node or len(outcome.manifest["networks"]) > 1:
+        return _with_summaries(outcome, "per_node" if per_node else "measure")
     rows = outcome.records("measure")
     titles = list(rows[0])
     titles = titles[titles.index("realization") + 1 :]
@@ -94,15 +103,6 @@ def measure(
                 values[title] = summary[f"{title}_mean"]
                 values[f"{title}_sd"] = summary[f"{title}_sd"]
     return values
-
-
-def _refuse_several(network: Any) -> None:
-    entry = network_entry(network)
-    file = entry.get("file")
-    pattern = isinstance(file, str | os.PathLike) and set("*?[") & set(os.fspath(file))
-    sweep = "model" in entry and any(map(pd.api.types.is_list_like, entry.values()))
-    if sweep or (pattern and not os.path.exists(entry["file"])):
-        raise _engine.InputError("measure takes one network; for a sweep or many files, use run")
 
 
 def attack(
@@ -171,7 +171,7 @@ def vulnerability(
         first.
     """
     outcome = _analyze("vulnerability", network, {"remove": remove, **options})
-    return _plain(outcome.table("vulnerability"))
+    return _with_summaries(outcome, "vulnerability")
 
 
 def _by(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,9 +11,17 @@ import pandas as pd
 
 from . import _engine
 from ._engine import InputError, Listing
-from ._graphs import ENGINE_KEYS, Edges, edges_of
+from ._graphs import ENGINE_KEYS, Edges, edges_of, is_cohort
 from ._names import names_of
-from ._side_files import NodesByName, Speller, demand_csv, links_csv, node_table_csv, order_csv
+from ._side_files import (
+    NodesByName,
+    Speller,
+    demand_csv,
+    links_csv,
+    node_table_csv,
+    order_csv,
+    subjects_csv,
+)
 
 FileName = str | os.PathLike[str]
 
@@ -31,12 +39,18 @@ def network_entry(network: Any) -> dict[str, Any]:
         raise TypeError("the network is None")
     if isinstance(network, str | os.PathLike):
         return {"file": expanded(network)}
+    if (
+        isinstance(network, list)
+        and network
+        and all(isinstance(x, os.PathLike | str) for x in network)
+    ):
+        return {"file": list(map(expanded, network))}
     # G.edges is a mapping too, and so is a dict of neighbours.
     if isinstance(network, Mapping) and any(
         isinstance(key, str) and (key == "graph" or not isinstance(value, Mapping | list | set))
         for key, value in network.items()
     ):
-        return given(network)
+        return _in_decimal(given(network))
     return {"graph": network}
 
 
@@ -62,8 +76,8 @@ def parse(config: Mapping[str, Any], origin: str = "") -> _engine.Config:
 
 def prepare(
     config: Mapping[str, Any], origin: str, scratch: Path
-) -> tuple[_engine.Config, list[NodesByName]]:
-    """Also gives the nodes of each graph in memory. Tables that name nodes go to `scratch`."""
+) -> tuple[_engine.Config, dict[int, NodesByName]]:
+    """Also gives the nodes of each entry in memory. Tables that name nodes go to `scratch`."""
     config = dict(config)
 
     def to_file(entry: dict[str, Any], key: str, csv: Callable[..., str], *more: Any) -> None:
@@ -72,19 +86,28 @@ def prepare(
             file.write_text(csv(entry[key], *more), encoding="utf-8")
             entry[key] = file
 
-    graphs: dict[int, tuple[Edges, dict[str, Any]]] = {}
-    nodes: list[NodesByName] = []
+    graphs: list[tuple[int, Edges, dict[str, Any], bool]] = []
+    by_entry: dict[int, NodesByName] = {}
     for i, entry in _entries(config, "networks", network_entry):
-        reading, own = entry, []
+        reading = entry
         if "graph" in entry and "file" not in entry:  # of a file, it picks one of several
             graph = entry.pop("graph")
             reading = {key: entry.pop(key) for key in _engine.keys("reading") if key in entry}
-            edges = edges_of(graph, reading)
-            graphs[i] = edges, reading
-            own = [dict(zip(names_of(edges.nodes), edges.nodes, strict=True))]
-        nodes += own
+            if {"density", "min_weight"} & set(entry) and "weights" not in reading:
+                reading["weights"], entry["binarize"] = "strength", True
+            cohort = is_cohort(graph)
+            for one in graph if cohort else [graph]:
+                edges = edges_of(one, reading)
+                graphs.append((i, edges, reading, cohort))
+                by_entry.setdefault(i, {}).update(
+                    zip(names_of(edges.nodes), edges.nodes, strict=True)
+                )
+        own = [by_entry[i]] if i in by_entry else []
         to_file(reading, "node_table", node_table_csv, own)
         to_file(reading, "demand", demand_csv, own)
+        if "model" not in entry:
+            to_file(entry, "subjects", subjects_csv)
+    nodes = list(by_entry.values())
 
     for _, entry in _entries(config, "analyses", _analysis_entry):
         for key in ("order", "repair_order"):
@@ -94,12 +117,15 @@ def prepare(
             entry["start"] = Speller(nodes, "start").name(entry["start"])
 
     parsed = parse(config, origin)
-    for (i, (edges, reading)), names in zip(graphs.items(), nodes, strict=True):
+    for i, edges, reading, cohort in graphs:
         ends = np.ascontiguousarray(edges.ends, dtype=np.uint32).ravel()
         options = {key: _option(key, reading[key]) for key in ENGINE_KEYS if key in reading}
         weights = _weights(edges, ends, reading)
-        parsed.set_network(i, list(names), ends, weights, options, edges.listing, edges.attributes)
-    return parsed, nodes
+        names = names_of(edges.nodes)
+        parsed.set_network(
+            i, names, ends, weights, options, edges.listing, edges.attributes, cohort
+        )
+    return parsed, by_entry
 
 
 def _option(key: str, value: Any) -> bool | str | list[str]:
@@ -123,9 +149,12 @@ def _entries(
 def _analysis_entry(analysis: Any) -> dict[str, Any]:
     if not isinstance(analysis, Mapping):
         raise InputError(f'an analysis is a dict such as {{"kind": "measure"}}, not {analysis!r}')
-    entry = given(analysis)
-    # np.linspace gives 0.35000000000000003 for 0.35, and steps are taken in decimal.
-    for key in ("fractions", "tolerance"):
+    return _in_decimal(given(analysis))
+
+
+def _in_decimal(entry: dict[str, Any]) -> dict[str, Any]:
+    """np.linspace gives 0.35000000000000003 for 0.35, and steps are taken in decimal."""
+    for key in ("fractions", "tolerance", "density", "min_weight"):
         if isinstance(entry.get(key), np.ndarray | pd.Series | list | tuple):
             entry[key] = [
                 f"{float(str(step)):.15g}" if isinstance(step, float | np.floating) else step

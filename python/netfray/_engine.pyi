@@ -30,6 +30,7 @@ class Config:
         options: Mapping[str, bool | str | Sequence[str]],
         listing: Listing,
         attributes: Mapping[str, Mapping[int, str]] = ...,
+        as_subject: bool = ...,
     ) -> None:
         """`ends` is a buffer of uint32, two for each edge; `weights` one of float64, or None."""
 
@@ -45,8 +46,8 @@ def run(
 
 def generate(
     config: Config, out: _Path | None, coordinates_out: _Path | None, watch: _Watch
-) -> tuple[int, list[str], bytes, str]:
-    """The number of nodes, their names if any, the ends as uint32, and the parameters as JSON."""
+) -> tuple[int, list[str], bytes, bytes, str]:
+    """How many nodes, any names, the ends as uint32, any weights, and the parameters as JSON."""
 
 def betweenness(config: Config, watch: _Watch, /) -> list[float]: ...
 def triangles(config: Config, watch: _Watch, /) -> list[tuple[int, float]]:

@@ -89,12 +89,17 @@ def execute(
         if isinstance(config, Mapping):
             parsed, nodes = prepare(config, origin, Path(scratch))
         else:
-            parsed, nodes = _engine.read_config(_config_file(config)), []
+            parsed, nodes = _engine.read_config(_config_file(config)), {}
         parsed.override(parse(settings))
         tables, orders, text, report = _engine.run(parsed, expanded(out), watch)
     manifest = json.loads(text)
-    in_memory = [network["name"] for network in manifest["networks"] if network.get("file") == ""]
-    return Outcome(tables, orders, manifest, dict(zip(in_memory, nodes, strict=True)), report)
+    in_memory = {
+        network[key]: nodes[network["entry"]]
+        for network in manifest["networks"]
+        for key in ("name", "cohort")
+        if key in network and network["entry"] in nodes
+    }
+    return Outcome(tables, orders, manifest, in_memory, report)
 
 
 def configs() -> dict[str, Path]:
@@ -163,28 +168,30 @@ def generate(
     """Draws one network: the first realization of that model in an experiment with that seed.
 
     Args:
-        model: "ba", "ke", "er", "ws" or "s1".
+        model: "ba", "ke", "er", "ws", "s1" or "connectome".
         out: Also write the network to this file, in the format that its extension names.
         coordinates_out: For "s1", write the hidden coordinates to this file.
         progress: As for `run`.
         **parameters: The model's, such as nodes and mean_degree; and seed, backend and threads.
 
     Returns:
-        A table of edges, with the columns source and target. ``attrs["isolated_nodes"]`` lists
+        A table of edges, with source, target and any weight. ``attrs["isolated_nodes"]`` lists
         the nodes without one, which netfray's functions count too while the edges are
         unchanged. ``attrs["parameters"]`` has the parameters used.
     """
     settings = {key: parameters.pop(key, None) for key in ("seed", "backend", "threads")}
     config = parse({**settings, "networks": [{**given(parameters), "model": model}]})
     with Watch(progress) as watch:
-        count, names, packed, facts = _engine.generate(
+        count, names, packed, weights, facts = _engine.generate(
             config, expanded(out), expanded(coordinates_out), watch
         )
     ends = np.frombuffer(packed, dtype=np.uint32).reshape(-1, 2)
     nodes = pd.Index(nodes_of(names)).to_numpy() if names else np.arange(count)
     table = pd.DataFrame({"source": nodes[ends[:, 0]], "target": nodes[ends[:, 1]]})
+    if weights:
+        table["weight"] = np.frombuffer(weights)
     isolated = np.ones(count, dtype=bool)
     isolated[ends] = False
     table.attrs = {"isolated_nodes": nodes[isolated].tolist(), "parameters": json.loads(facts)}
-    table.attrs["edges_hash"] = edges_hash(table)
+    table.attrs["edges_hash"] = edges_hash(table[["source", "target"]])
     return table

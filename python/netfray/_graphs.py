@@ -57,6 +57,26 @@ def edges_of(graph: Any, options: Mapping[str, Any]) -> Edges:
     return _from_table(table, options)
 
 
+def is_cohort(graph: Any) -> bool:
+    """An array of three axes with the subjects first, or a list of matrices or graphs."""
+
+    def is_network(item: object) -> bool:
+        return (
+            getattr(item, "ndim", 0) == 2
+            or _is_a(item, "networkx", "Graph")
+            or _is_a(item, "igraph", "Graph")
+        )
+
+    if isinstance(graph, np.ndarray) and graph.ndim == 3:
+        if graph.shape[1] != graph.shape[2] or len(graph) == 0:
+            raise InputError(
+                f"the array has the shape {graph.shape}, but must be subjects by nodes by nodes; "
+                "np.moveaxis(array, -1, 0) brings the last axis to the front"
+            )
+        return True
+    return isinstance(graph, list | tuple) and len(graph) > 0 and all(map(is_network, graph))
+
+
 def _is_a(graph: object, module: str, name: str) -> bool:
     return module in sys.modules and isinstance(graph, getattr(sys.modules[module], name))
 

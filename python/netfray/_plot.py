@@ -18,8 +18,9 @@ _AXES = {
     "tolerance": "tolerance",
     "repaired": "number repaired",
     "added": "links added",
+    "density": "density",
 }
-_CURVES = ("attack", "renormalize", "cascade", "repair", "reinforce")
+_CURVES = ("attack", "renormalize", "cascade", "repair", "reinforce", "measure")
 _NAMED = ("network", "analysis", "strategy", "repair_by")
 _DASHES = ["-", "--", ":", "-."]
 
@@ -79,12 +80,16 @@ def _new_panels(count: int) -> list[Axes]:
 def _draw(panel: Axes, table: pd.DataFrame, metric: str) -> None:
     x = next(title for title in _AXES if title in table)
     owners = [*table.columns[: table.columns.get_loc("realization")], *_NAMED[1:]]
-    owners = [title for title in owners if title in table]
+    if "subject" in table:  # a group has one line
+        owners = ["group", "density", "min_weight", *_NAMED[1:]]
+        table = table.assign(realization=table.groupby(["network", "realization"]).ngroup())
+        table = table if "group" in table else table.assign(group="all")
+    owners = [title for title in owners if title in table and title != x]
     telling = [title for title in owners if table[title].nunique(dropna=False) > 1] or owners[-1:]
 
     for i, (key, rows) in enumerate(table.groupby(telling, sort=False, dropna=False)):
         label = ", ".join(
-            str(value) if title in _NAMED else f"{title} {value}"
+            str(value) if title in (*_NAMED, "group") else f"{title} {value}"
             for title, value in zip(telling, key, strict=True)
             if pd.notna(value)
         )

@@ -145,3 +145,12 @@ def node_table_csv(table: Any, graphs: list[NodesByName]) -> str:
     if "node" in table:
         table = table.assign(node=list(map(Speller(graphs, "node table").name, table["node"])))
     return _csv([table.columns, *table.itertuples(index=False)])
+
+
+def subjects_csv(subjects: Any) -> str:
+    """A list has each subject's group. A table without names numbers its rows."""
+    if not isinstance(subjects, pd.DataFrame):
+        subjects = pd.DataFrame({"group": subjects})
+    if "subject" not in subjects and "participant_id" not in subjects:
+        subjects = subjects.assign(subject=subjects.index)
+    return _csv([subjects.columns, *subjects.itertuples(index=False)])

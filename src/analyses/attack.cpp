@@ -4,7 +4,7 @@
 
 #include "analyses/damage.hpp"
 #include "analyses/halving.hpp"
-#include "analyses/steps.hpp"
+#include "core/steps.hpp"
 #include "core/text.hpp"
 #include "netfray/error.hpp"
 
@@ -43,6 +43,7 @@ TableSchema robustness_schema() {
   return {.name = "robustness",
           .keys = {"strategy"},
           .texts = {"strategy", "order_file", kPathsColumn},
+          .of_subject = true,
           .headline = true,
           .citation = {"The robustness index R",
                        "C. M. Schneider, A. A. Moreira, J. S. Andrade, S. Havlin, H. J. Herrmann, "

@@ -6,8 +6,8 @@
 #include "analyses/damage.hpp"
 #include "analyses/efficiency.hpp"
 #include "analyses/scenarios.hpp"
-#include "analyses/steps.hpp"
 #include "core/refuse.hpp"
+#include "core/steps.hpp"
 #include "netfray/betweenness.hpp"
 #include "processes/cascades.hpp"
 

@@ -205,7 +205,7 @@ std::vector<TripTotals> trip_steps(const UnitContext& context, const Sequence& s
 // With the longest-lived first, each step's nodes are the first few, and one pass serves all.
 std::vector<double> straight_steps(const UnitContext& context, const Sequence& sequence) {
   const Network& network = context.network.about();
-  const Positions positions(network, "efficiency_ratio");
+  const NodePositions positions(network, "efficiency_ratio");
   positions.require_linked(network, "efficiency_ratio");
   const auto life = [&](Node v) {
     return sequence.node_life.empty() ? sequence.steps : sequence.node_life[v];

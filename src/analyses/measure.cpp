@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analyses/distributions.hpp"
+#include "analyses/nulls.hpp"
 #include "analyses/observe.hpp"
 #include "core/refuse.hpp"
 #include "netfray/scores.hpp"
@@ -10,8 +11,13 @@
 namespace netfray {
 namespace {
 
+constexpr std::string_view kSmallWorldness = "small_worldness";
+
 TableSchema measure_schema() {
-  return {.name = "measure", .texts = metric_texts(), .plot = [](const Values&) { return Plot{}; }};
+  return {
+      .name = "measure", .texts = metric_texts(), .of_subject = true, .plot = [](const Values&) {
+        return Plot{};
+      }};
 }
 
 TableSchema per_node_schema() {
@@ -19,6 +25,7 @@ TableSchema per_node_schema() {
           .keys = {"node"},
           .texts = {"node", kPathsColumn},
           .summarized = false,
+          .of_subject = true,
           .in_report = false};
 }
 
@@ -83,7 +90,8 @@ Output measure_network(const Observer& observer, const std::vector<const Score*>
   const GraphHandle& graph = context.network.graph();
   observer.add_paths(output.tables.front().table, graph);
   output.notes = observer.notes(graph.directed());
-  if (on_circle) output.tables.emplace_back(link_lengths_schema(), link_length_table(context));
+  if (on_circle && context.network.hidden())
+    output.tables.emplace_back(link_lengths_schema(), link_length_table(context));
   if (seen.counts.per_node.empty()) return output;
   output.tables.emplace_back(per_node_schema(), node_table(context.network, seen));
   for (const Score* score : scored) add_score(output, *score, context);
@@ -91,7 +99,43 @@ Output measure_network(const Observer& observer, const std::vector<const Score*>
   return output;
 }
 
-std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
+void compare_with_nulls(Task& task, Count copies, const Outline& outline) {
+  Nulls nulls{copies, task.cost.seconds + 3e-7 * static_cast<double>(outline.edges), {}};
+  for (const Metric& metric : metrics()) nulls.columns["measure"].emplace_back(metric.name);
+  List& of_nodes = nulls.columns["per_node"] = {"clustering",
+                                                "triangles",
+                                                "local_efficiency",
+                                                "mean_inverse_distance",
+                                                "weighted_local_efficiency",
+                                                "weighted_mean_inverse_distance",
+                                                "weighted_clustering"};
+  for (const Score& score : scores()) {
+    if (score.name != "degree") of_nodes.emplace_back(score.name);
+  }
+  const Cost one = task.cost;
+  task.cost.add(one, static_cast<double>(copies));
+  task.cost.divisible = task.cost.seconds = nulls.seconds * static_cast<double>(copies + 1);
+  task.cost.bytes = 3 * one.bytes + 64 * outline.edges;
+  task.cost.advice = R"(fewer "nulls" (--nulls) or "metrics" (--metrics) would shorten it)";
+  task.random = true;
+  task.run = std::bind_front(&Nulls::compare, nulls, task.run);
+}
+
+// Small-worldness stands for the two metrics that it is made of.
+Values with_its_parts(Values values) {
+  if (!values.contains("metrics") ||
+      std::ranges::count(values.list("metrics"), kSmallWorldness) == 0)
+    return values;
+  if (!values.contains("nulls"))
+    throw InputError(
+        R"(small_worldness compares with randomized copies; add "nulls" (--nulls 20))");
+  List& names = std::get<List>(values["metrics"]);
+  names.insert(names.end(), {"clustering", "path_length"});
+  return values;
+}
+
+std::vector<Task> measure_tasks(const Values& given, const Preview& preview) {
+  const Values values = with_its_parts(given);
   const Outline& outline = preview.outline;
   const bool per_node = values.flag("per_node");
   const Observer observer(values, outline, names_of(metrics()),
@@ -116,20 +160,27 @@ std::vector<Task> measure_tasks(const Values& values, const Preview& preview) {
             observer.revisions(),
             observer.idle_keys()};
   if (outline.weighted) task.revisions.emplace_back("lengths");
+  if (values.contains("nulls")) compare_with_nulls(task, values.count("nulls"), outline);
   return {task};
 }
 
 }  // namespace
 
 AnalysisKind measure_analysis() {
+  std::vector<std::string_view> other_names = names_of(scores());
+  other_names.push_back(kSmallWorldness);
   return {.name = "measure",
           .help = "the metrics of the whole network",
           .example = "--json",
           .parameters = joined(
               metric_parameters(
                   "compute only these; all without it. A score adds a column to each node's values",
-                  names_of(scores())),
-              std::array{flag_key("per_node", "also give each node's own values", false)}),
+                  other_names),
+              std::array{flag_key("per_node", "also give each node's own values", false),
+                         count_key("nulls",
+                                   "compare each value with its mean over so many copies, "
+                                   "randomized with every degree kept",
+                                   {1, 1e6})}),
           .tables = {measure_schema(), degrees_schema(), link_lengths_schema(), per_node_schema()},
           .tasks = measure_tasks};
 }

@@ -3,7 +3,7 @@
 
 #include "analyses/in_parts.hpp"
 #include "analyses/observe.hpp"
-#include "analyses/steps.hpp"
+#include "core/steps.hpp"
 #include "measures/self_similarity.hpp"
 #include "netfray/error.hpp"
 #include "netfray/models.hpp"

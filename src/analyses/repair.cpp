@@ -37,6 +37,7 @@ TableSchema recovery_schema() {
   return {.name = "recovery",
           .keys = {"strategy", "repair_by"},
           .texts = {"strategy", "repair_by", kPathsColumn},
+          .of_subject = true,
           .headline = true};
 }
 

@@ -76,7 +76,7 @@ Trial failures(const Network& network, const List& observed, const Request& requ
 Trial whole_attack(const Network& network) {
   List unweighted;
   for (const Metric& metric : metrics()) {
-    if (!metric.weighted()) unweighted.emplace_back(metric.name);
+    if (metric.basis <= Basis::distances) unweighted.emplace_back(metric.name);
   }
   return failures(network, unweighted, {.neighbourhoods = true, .distances = true});
 }

@@ -13,15 +13,26 @@
 namespace netfray::cli {
 namespace {
 
+std::vector<Parameter> network_options() {
+  return joined(read_parameters(), transform_parameters(), std::array{subjects_parameter()});
+}
+
 Config config_of(std::string_view kind, const Call& call) {
   Config config{.settings = only(setting_parameters(), call.options),
                 .analyses = {only(analysis_parameters(kind), call.options)}};
   Values& analysis = config.analyses.front();
   analysis["kind"] = std::string(kind);
   if (analysis.contains("per_node")) analysis["per_node"] = true;
+  Values network = only(network_options(), call.options);
+  // Files that the shell has listed are a cohort, as those of a pattern are, if they are used as
+  // one.
+  if (call.arguments.size() > 1 && (network.contains("subjects") || network.contains("density") ||
+                                    network.contains("min_weight"))) {
+    network["file"] = call.arguments;
+    config.networks.push_back({network});
+    return config;
+  }
   for (const std::string& file : call.arguments) {
-    Values network = only(read_parameters(), call.options);
-    network.merge(only(transform_parameters(), call.options));
     network["file"] = file;
     config.networks.push_back({network});
   }
@@ -44,11 +55,13 @@ TableStream with_columns(const TableStream& table, const List& columns) {
 // Without the columns that say whose rows they are, where all are one network's.
 TableStream plain(const TableStream& table, const StreamedResults& results) {
   if (Json::parse(results.manifest).at("networks").size() > 1) return table;
+  const auto realization = std::ranges::find(table.columns, "realization");
   bool repeated = false;
   table.for_each_part([&](const Table& part) {
-    repeated |= !part.rows.empty() && number(part.rows.front()[1]) != 1;
+    repeated |=
+        !part.rows.empty() && number(part.rows.front()[realization - table.columns.begin()]) != 1;
   });
-  return with_columns(table, {table.columns.begin() + (repeated ? 1 : 2), table.columns.end()});
+  return with_columns(table, {realization + (repeated ? 0 : 1), table.columns.end()});
 }
 
 // A lone measurement's metrics are top-level keys, and so are the means of a network's several.
@@ -175,7 +188,7 @@ Command analysis_command(const AnalysisKind& kind) {
           .arguments = Arity::some,
           .groups = {{"Analysis",
                       without_keys(kind.parameters, {"kind", "name", "networks", "per_node"})},
-                     {"Network", joined(read_parameters(), transform_parameters())},
+                     {"Network", network_options()},
                      {"Output", output},
                      {"Settings", without_keys(setting_parameters(), {"name", "description"})}},
           .run = std::bind_front(run_analysis, std::cref(kind))};

@@ -59,8 +59,12 @@ void convert(const Call& call) {
   const std::string& out = call.options.text("out");
   const std::string& file = call.arguments.front();
   const Values reading = only(read_parameters(), call.options);
-  check_output(out, OutputKind::network, {.networks = {{Values{{"file", file}}}, {reading}}});
-  const Network network = read_network(file, reading);
+  Values entry = only(joined(read_parameters(), transform_parameters()), call.options);
+  const bool transformed = entry != reading;
+  entry["file"] = file;
+  const Config config{.settings = {{"backend", "cpu"}}, .networks = {{entry}}};
+  check_output(out, OutputKind::network, config);
+  const Network network = transformed ? generate(config) : read_network(file, reading);
   if (!std::filesystem::is_regular_file(file)) check_not_piped_from(out, network);
   for (const std::string& note : network.notes) tell(note);
   write_network(network, out);
@@ -106,7 +110,8 @@ Command convert_command() {
           .example = "netfray convert network.gml --out edges.csv",
           .argument = "FILE",
           .argument_help = "a network; - is standard input",
-          .groups = {{"Network", without_keys(read_parameters(), {"demand"})},
+          .groups = {{"Network", without_keys(joined(read_parameters(), transform_parameters()),
+                                              {"demand", "randomize"})},
                      {"Output", {out_option(), json_option()}}},
           .run = convert};
 }

@@ -15,7 +15,7 @@ namespace {
 
 // Past this, doubles skip whole numbers.
 constexpr double kLargestCount = 0x1p53;
-constexpr std::size_t kMostOffered = 3;
+constexpr std::size_t kMostOffered = 4;
 constexpr std::size_t kMostListed = 12;
 
 // The letters to drop and to add.

@@ -104,6 +104,9 @@ NETFRAY_HOST_DEVICE inline double sin_pi(double x) {
   return angle * sum;
 }
 
+/// cos(pi x), for |x| <= 1.
+NETFRAY_HOST_DEVICE inline double cos_pi(double x) { return sin_pi(0.5 - (x < 0 ? -x : x)); }
+
 /// The angle of (x, y), for x, y >= 0 and a length near 1.
 NETFRAY_HOST_DEVICE inline double atan2(double y, double x) {
   for (int halving = 0; halving < 4; ++halving) x += std::sqrt(x * x + y * y);

@@ -18,7 +18,8 @@ constexpr std::size_t kLargestConfig = 4 << 20;
 constexpr int kDeepest = 8;
 constexpr std::size_t kMostObjects = 20'000;
 constexpr std::size_t kMostKeys = 200;
-constexpr std::string_view kRanged[] = {"fractions", "removed", "thresholds", "tolerance"};
+constexpr std::string_view kRanged[] = {"fractions", "removed", "thresholds",
+                                        "tolerance", "density", "min_weight"};
 
 // The parser alone would keep the last of two equal keys, and follow any nesting.
 class Watcher {

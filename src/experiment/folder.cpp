@@ -10,6 +10,8 @@
 #include "core/refuse.hpp"
 #include "experiment/identity.hpp"
 #include "experiment/paths.hpp"
+#include "experiment/renumber.hpp"
+#include "experiment/tables.hpp"
 #include "netfray/experiment.hpp"
 #include "results/checkpoints.hpp"
 
@@ -21,27 +23,41 @@ namespace fs = std::filesystem;
 List own_names() {
   List names{"manifest.json", "report.html", "figures", "orders", "networks"};
   for (const AnalysisKind& kind : analysis_kinds()) {
-    for (const TableSchema& table : kind.tables)
-      names.insert(names.end(), {table.name + ".csv", table.name + "_summary.csv"});
+    for (const TableSchema& table : kind.tables) {
+      for (const char* ending : {"", kSummary, kSubjectSummary, kAreas, kAreaSummary})
+        names.push_back(table.name + ending + ".csv");
+    }
   }
   return names;
 }
 
 bool is_own(const std::string& name) { return std::ranges::count(own_names(), name) > 0; }
 
-void check_same(const fs::path& folder, const Json& saved, const Plan& plan) {
+Growth checked_growth(const fs::path& folder, const Json& saved, const Plan& plan) {
   const Json format = saved.is_object() ? saved.value("format", Json()) : Json();
   if (format.is_number() && format > kResultsFormat) {
     refuse("{} was written by a later netfray, in format {}; upgrade, or choose another --out",
            folder.string(), format.dump());
   }
-  const std::optional<std::string> place =
-      first_difference(saved.is_discarded() ? Json() : saved, plan);
-  if (!place) return;
+  Growth growth = growth_of(saved.is_discarded() ? Json() : saved, plan);
+  if (!growth.difference) return growth;
   refuse(
       "{} holds the results of another experiment: its config or input files differ, first at "
-      "\"{}\". Choose another --out, or delete that folder",
-      folder.string(), *place);
+      "\"{}\". A folder can only gain networks, realizations, analyses and strategies. Choose "
+      "another --out, or delete that folder",
+      folder.string(), *growth.difference);
+}
+
+// A folder that grows gets tables that it did not have, whose names the user may have taken since.
+void check_no_strangers(const fs::path& folder, const Json& saved, const Plan& plan) {
+  if (saved == experiment_identity(plan) || !fs::exists(folder / "manifest.json")) return;
+  const Json tables =
+      read_manifest(folder / "manifest.json", [](const Json&) {}).value("tables", Json::array());
+  for (const fs::path& entry : fs::directory_iterator(folder)) {
+    if (entry.extension() == ".csv" && is_own(entry.filename()) &&
+        std::ranges::count(tables, Json(entry.filename().string())) == 0)
+      refuse("{} is not from this experiment, and could be overwritten; move it", entry.string());
+  }
 }
 
 void check_nothing_in_the_way(const fs::path& folder) {
@@ -88,8 +104,6 @@ std::optional<Record> read_unit(const fs::path& folder, const Unit& unit) {
   return record;
 }
 
-fs::path claim_file(const fs::path& folder) { return folder / "units" / "experiment.json"; }
-
 // The places that a run writes in, which links may have put elsewhere.
 std::vector<fs::path> own_places(const fs::path& folder) {
   std::vector<fs::path> places;
@@ -112,6 +126,8 @@ void check_inputs_are_safe(const fs::path& folder, const Plan& plan) {
 
 }  // namespace
 
+fs::path claim_file(const fs::path& folder) { return folder / "units" / "experiment.json"; }
+
 bool is_among_results(const fs::path& folder, const fs::path& file) {
   const fs::path place = real_place(file);
   return place == real_place(folder) || lies_in(real_place(folder / "units"), place) ||
@@ -124,7 +140,7 @@ bool is_results_folder(const fs::path& folder) {
   return fs::exists(claim_file(folder), unknown);
 }
 
-Claim::Claim(const fs::path& folder, const Plan& plan) {
+Claim::Claim(const fs::path& folder, const Plan& plan) : folder_(folder) {
   const fs::path claim = claim_file(folder);
   std::error_code error;
   if (fs::exists(folder, error) && !fs::is_directory(folder))
@@ -146,8 +162,13 @@ Claim::Claim(const fs::path& folder, const Plan& plan) {
   }
 
   if (fs::exists(claim)) {
-    check_same(folder, Json::parse(read_file(claim), nullptr, false), plan);
+    finish_renumbering(folder);
+    const Json saved = Json::parse(read_file(claim), nullptr, false);
+    const Growth growth = checked_growth(folder, saved, plan);
+    check_no_strangers(folder, saved, plan);
     remove_drafts(folder);
+    if (growth.renumbers()) stage_renumbering(folder, plan, growth);
+    finish_renumbering(folder);
   } else {
     for (const Unit& unit : plan.units) {  // with no claim, nothing says whose they were
       fs::remove(unit_file(folder, unit));
@@ -155,6 +176,11 @@ Claim::Claim(const fs::path& folder, const Plan& plan) {
     }
   }
   write_file(claim, pretty(experiment_identity(plan)));
+}
+
+void Claim::finish() const {
+  if (fs::exists(folder_ / kBeforeGrowing / "manifest.json"))
+    fs::remove_all(folder_ / kBeforeGrowing);
 }
 
 std::optional<Record> load_unit(const fs::path& folder, const Unit& unit) {
@@ -172,11 +198,11 @@ Record load_unit_again(const fs::path& folder, const Unit& unit) {
                            " was lost during the run; the same command makes it again");
 }
 
-std::optional<fs::path> set_results_aside(const fs::path& folder) {
+std::optional<fs::path> set_results_aside(const fs::path& folder, const std::string& name) {
   if (!fs::exists(folder / "manifest.json")) return {};
-  fs::path kept = folder / "superseded";
+  fs::path kept = folder / name;
   for (int number = 2; fs::exists(kept); ++number)
-    kept = folder / fmt::format("superseded-{}", number);
+    kept = folder / fmt::format("{}-{}", name, number);
   const fs::path draft = folder / "units" / "superseding";
   fs::remove_all(draft);
   fs::create_directory(draft);

@@ -66,7 +66,10 @@ Json config_json(const Plan& plan, const ShowPath& shown) {
 }
 
 Json source_json(const Source& source, const ShowPath& shown) {
-  Json json{{"name", source.name}};
+  Json json{{"name", source.name}, {"entry", source.entry}};
+  if (!source.labels.columns.empty())
+    json["labels"] = as_json(source.labels, source.labels.rows[0]);
+  if (!source.cohort.empty()) json["cohort"] = source.cohort;
   if (source.model != nullptr) {
     json["model"] = source.model->name;
   } else {

@@ -61,8 +61,10 @@ List input_names(const Config& config) {
   const auto note = [&](const Values& values) {
     for (const auto& [key, value] : only(path_parameters(), values)) {
       if (std::ranges::find(path_parameters(), key, &Parameter::key)->writes) continue;
-      if (const auto* name = std::get_if<std::string>(&value))
-        names.push_back(*name == "-" ? *name : (config.folder / expanded(*name)).string());
+      with_paths({{key, value}}, [&](const std::string& name) {
+        return names.emplace_back(config.folder / expanded(name));
+      });
+      if (value == Value("-")) names.emplace_back("-");
     }
   };
   for (const NetworkEntry& entry : config.networks) note(entry.values);

@@ -50,6 +50,9 @@ Values with_paths(Values values, const std::function<std::string(const std::stri
   for (const auto& [key, value] : only(path_parameters(), values)) {
     const auto* name = std::get_if<std::string>(&value);
     if (name != nullptr && *name != "-") values[key] = change(*name);
+    if (auto* names = std::get_if<List>(&values[key])) {
+      for (std::string& one : *names) one = one == "-" ? one : change(one);
+    }
   }
   return values;
 }

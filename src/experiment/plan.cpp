@@ -7,6 +7,7 @@
 #include <charconv>
 #include <set>
 
+#include "core/files.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
 #include "experiment/paths.hpp"
@@ -100,7 +101,14 @@ class Planner {
 
   void add_networks(const NetworkEntry& entry) {
     std::map<std::string, std::string> own_names;
+    std::string cohort;
     const auto take = [&](Source source) {
+      source.entry = plan_.networks.size();
+      for (int number = 1; cohort.empty() && !source.cohort.empty(); ++number) {
+        const std::string name = source.cohort + (number > 1 ? fmt::format(" {}", number) : "");
+        if (cohorts_.insert(name).second) cohort = name;
+      }
+      if (!source.cohort.empty()) source.cohort = cohort;
       const auto [named, is_new] = own_names.try_emplace(source.name);
       if (is_new) named->second = unique_name(source.name, entry.values.contains("name"));
       source.name = named->second;
@@ -150,7 +158,8 @@ class Planner {
     }
     const Outline& outline = source.preview.outline;
     if (pictures_left_ > 0 && outline.nodes <= kMostNodesPictured &&
-        outline.edges <= kMostEdgesPictured) {
+        outline.edges <= kMostEdgesPictured &&
+        (source.cohort.empty() || pictured_groups_.emplace(source.cohort, source.group()).second)) {
       --pictures_left_;
       add(nullptr, picture_task());
     }
@@ -169,10 +178,14 @@ class Planner {
         return unit.analysis == nullptr || !(source.random() || unit.task->random);
       });
     }
-    if (source.preview.network) {
-      if (items_kept_ > kMostItemsKept && std::filesystem::is_regular_file(source.file))
+    // The points of a sweep share one network, and an array of subjects is read only once.
+    const bool is_new =
+        plan_.sources.empty() || plan_.sources.back().preview.network != source.preview.network;
+    if (source.preview.network && is_new) {
+      if (items_kept_ > kMostItemsKept && std::filesystem::is_regular_file(source.file) &&
+          !source.facts.contains("layer"))
         source.preview.network.reset();
-      items_kept_ += source.preview.outline.nodes + source.preview.outline.edges;
+      items_kept_ += source.before.nodes + source.before.edges;
     }
     plan_.sources.push_back(std::move(source));
   }
@@ -226,6 +239,8 @@ class Planner {
   std::size_t pictures_left_;
   Plan plan_;
   std::set<std::string> names_;
+  std::set<std::string> cohorts_;
+  std::set<std::pair<std::string, std::string>> pictured_groups_;
   std::map<std::size_t, std::set<std::string>> keys_at_work_;  // by analysis
   Count items_kept_ = 0;
 };
@@ -263,7 +278,11 @@ std::map<std::string, std::string> Plan::inputs() const {
   };
   for (const Source& source : sources) {
     add(source.values, source.hashed);
-    if (!source.file.empty()) hashes[source.file] = source.hashed.text("file");
+    if (!source.file.empty()) hashes[source.file] = source.facts.text("sha256");
+  }
+  for (const Values& entry : networks) {
+    if (entry.contains("subjects") && !entry.contains("model"))
+      hashes[entry.text("subjects")] = file_sha256(entry.text("subjects"));
   }
   for (const Analysis& analysis : analyses) add(analysis.values, analysis.hashed);
   return hashes;

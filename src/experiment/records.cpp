@@ -1,6 +1,7 @@
 #include "experiment/records.hpp"
 
 #include "experiment/folder.hpp"
+#include "experiment/tables.hpp"
 
 namespace netfray {
 
@@ -15,13 +16,15 @@ void Records::keep(std::size_t u, Record record, bool saved) {
   const bool held = in_memory_ || unit.realization == 0;
   const std::string bytes = held || saved ? "" : encode(record);
   const std::scoped_lock lock(mutex_);
-  for (const auto& [name, table, keys] : record.output.tables) {
-    Shape& shape = shapes_[name];
+  for (const ResultRows& rows : record.output.tables) {
+    const Table& table = rows.table;
+    Shape& shape = shapes_[rows.name];
     std::size_t& first =
         shape.first_units.try_emplace({unit.analysis, table.columns}, u).first->second;
     first = std::min(first, u);
     shape.rows += table.rows.size();
-    shape.summarized |= keys.has_value();
+    for (const std::string& ending : derived_tables(plan_.sources[unit.source], rows))
+      shape.derived.insert(ending);
   }
   if (held) {
     held_[u] = std::move(record);

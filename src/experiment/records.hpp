@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <mutex>
+#include <set>
 
 #include "experiment/plan.hpp"
 #include "results/spool.hpp"
@@ -17,7 +18,7 @@ class Records {
     /// By the first unit that has each of an analysis's lists of columns.
     std::map<std::pair<const Analysis*, List>, std::size_t> first_units{};
     std::size_t rows = 0;
-    bool summarized = false;
+    std::set<std::string> derived{};  ///< see derived_tables()
   };
   using Take = std::function<void(const Record&)>;
 

@@ -14,7 +14,11 @@ std::span<const Parameter> figure_parameters() {
   static const std::vector<Parameter> parameters = [] {
     std::vector<std::string_view> tables{"networks"};
     static std::set<std::string> columns{"nodes", "edges"};
-    for (const Metric& metric : metrics()) columns.emplace(metric.name);
+    columns.insert({"small_worldness", "weighted_small_worldness"});
+    for (const Metric& metric : metrics()) {
+      const std::string name(metric.name);
+      columns.insert({name, name + "_normalized"});
+    }
     for (const AnalysisKind& kind : analysis_kinds()) {
       for (const TableSchema& table : kind.tables) {
         if (table.plot == nullptr) continue;
@@ -27,7 +31,7 @@ std::span<const Parameter> figure_parameters() {
         }
       }
     }
-    std::set<std::string_view> swept;
+    std::set<std::string_view> swept{"density", "min_weight"};
     for (const Model& model : models()) {
       for (const Parameter& parameter : model.parameters) {
         if (parameter.kind == Kind::count || parameter.kind == Kind::real)

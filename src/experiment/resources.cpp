@@ -134,10 +134,9 @@ MemoryNeed unit_memory(const Plan& plan, const Unit& unit, const Backend& backen
   const MemoryNeed counting =
       count_memory(backend, outline.nodes, outline.edges, unit.task->cost.request);
   const Count network =
-      source.preview.network && source.transforms.empty()
-          ? 0
-          : sizeof(Edge) * outline.edges +
-                (source.preview.has_hidden_degrees ? Count{16} * outline.nodes : 0);
+      source.at_hand() ? 0
+                       : sizeof(Edge) * outline.edges +
+                             (source.preview.has_hidden_degrees ? Count{16} * outline.nodes : 0);
   return {std::max(drawing.host, network + counting.host + unit.task->cost.bytes),
           std::max(drawing.device, counting.device)};
 }

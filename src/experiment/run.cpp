@@ -16,23 +16,13 @@
 #include "experiment/folder.hpp"
 #include "experiment/identity.hpp"
 #include "experiment/manifest.hpp"
+#include "experiment/notes.hpp"
 #include "experiment/outcome.hpp"
 #include "experiment/progress.hpp"
 #include "experiment/schedule.hpp"
 
 namespace netfray {
 namespace {
-
-void tell_of_reading(const Plan& plan, const RunOptions& options) {
-  for (const Source& source : plan.sources) {
-    if (source.model != nullptr) continue;
-    const Outline& outline = source.preview.outline;
-    std::string line = fmt::format("{}: {} nodes, {} {}", in_quotes(source.name), outline.nodes,
-                                   outline.edges, outline.directed ? "arcs" : "edges");
-    for (const std::string& note : source.notes) line += "; " + note;
-    options.notify(line);
-  }
-}
 
 struct Drawn {
   HeldNetwork network;
@@ -70,6 +60,7 @@ class Run {
     for (const std::vector<std::size_t>& round : in_rounds(plan_, shares.own))
       with_fallback(resources_, options_, [&] { run_alone(unfinished(round)); });
     send_to_leader(shares.own);
+    for (const std::string& line : notes_.lines()) progress_.tell(line);
   }
 
  private:
@@ -98,7 +89,7 @@ class Run {
       }
     }
     if (outdated > 0) {
-      const auto kept = set_results_aside(*options_.out);
+      const auto kept = set_results_aside(*options_.out, "superseded");
       progress_.tell(fmt::format(
           "{} saved units follow the definitions of an earlier netfray, and are done again{}",
           outdated, kept ? "; the earlier results are now in " + kept->string() : ""));
@@ -163,7 +154,7 @@ class Run {
     const Unit& first = plan_.units[draw.front()];
     const Source& source = plan_.sources[first.source];
     const Seed seed = plan_.seed_of(first.source, first.realization);
-    if (!source.random() && source.preview.network) {
+    if (source.at_hand()) {
       const std::scoped_lock lock(mutex_);
       std::optional<HeldNetwork>& held = files_[first.source].held;
       return {held ? *held : held.emplace(source.draw(seed, backend)), 0};
@@ -172,7 +163,8 @@ class Run {
     // A picture needs its few edges on the host, so it has them drawn there.
     const HeldNetwork network =
         source.draw(seed, first.analysis ? backend : Backend{backend.workers});
-    if (source.model != nullptr) tell_of(source, network.notes());
+    const List& notes = network.notes();
+    tell_of(source, {notes.begin() + std::ssize(source.notes), notes.end()});
     return {network, drawing.seconds() - seconds_for_others(backend)};
   }
 
@@ -235,7 +227,10 @@ class Run {
   }
 
   void tell_of(const Source& source, const List& notes) {
-    for (const std::string& note : notes) progress_.tell(in_quotes(source.name) + ": " + note);
+    const std::scoped_lock lock(mutex_);
+    for (const std::string& note : notes)
+      gathers_ ? notes_.add(source.name, note)
+               : progress_.tell(in_quotes(source.name) + ": " + note);
   }
 
   const Plan& plan_;
@@ -245,7 +240,10 @@ class Run {
   Records& records_;
   Progress progress_{plan_, options_};
 
+  bool gathers_ = Notes::are_gathered(plan_);
+
   std::mutex mutex_;
+  Notes notes_;
   std::map<std::size_t, HeldFile> files_;  // by source
 };
 
@@ -276,7 +274,7 @@ std::shared_ptr<const Outcome> carry_out(const Config& config, const RunOptions&
   });
   check_ranks_agree(plan, options);
   if (options.team.rank == 0) check_exports(config, plan, options);
-  tell_of_reading(plan, options);
+  std::ranges::for_each(lines_on_reading(plan), options.notify);
   Resources resources = start(config, plan, options);
   const bool leads = options.team.rank == 0;
   std::optional<Claim> claim;
@@ -285,6 +283,7 @@ std::shared_ptr<const Outcome> carry_out(const Config& config, const RunOptions&
   Run(plan, resources, options, outcome->records).finish();
   if (!leads) return nullptr;
   outcome->conclude(resources, options.team, whole_run.seconds());
+  if (claim) claim->finish();
   write_exports(plan, outcome->records, resources.backend.workers, options);
   return outcome;
 }

@@ -101,7 +101,7 @@ std::vector<Draw> by_draw(const Plan& plan, std::span<const std::size_t> units) 
     const Unit& unit = plan.units[u];
     // Units of a file that is in memory share nothing, and so may run side by side.
     const Source& source = plan.sources[unit.source];
-    const bool drawn = source.random() || !source.preview.network;
+    const bool drawn = !source.at_hand();
     if (last == nullptr || !drawn || unit.analysis == nullptr || last->source != unit.source ||
         last->realization != unit.realization)
       draws.emplace_back();

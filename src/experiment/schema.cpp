@@ -53,8 +53,9 @@ Json object_schema(std::span<const Parameter> parameters, std::size_t first_swep
 
 std::string config_schema() {
   Json networks = Json::array({object_schema(file_keys())});
+  networks[0]["properties"]["file"]["type"].push_back("array");
   for (const Model& model : models())
-    networks.push_back(object_schema(model_keys(model), network_parameters().size() + 1));
+    networks.push_back(object_schema(model_keys(model), network_parameters().size() + 2));
   Json analyses = Json::array();
   for (const AnalysisKind& kind : analysis_kinds())
     analyses.push_back(object_schema(kind.parameters));

@@ -10,7 +10,16 @@ namespace netfray {
 
 using Tables = decltype(Results::tables);
 
-/// The tidy tables, and a NAME_summary of each that has one.
+/// What may follow a tidy table's name in that of a table made from it.
+inline constexpr const char* kSummary = "_summary";  ///< over realizations, or a cohort's subjects
+inline constexpr const char* kSubjectSummary = "_subject_summary";  ///< then over realizations
+inline constexpr const char* kAreas = "_auc";
+inline constexpr const char* kAreaSummary = "_auc_summary";
+
+/// Those that these rows of this network go into.
+List derived_tables(const Source& source, const ResultRows& rows);
+
+/// The tidy tables, and those that are made from them.
 class Tabulator {
  public:
   /// Takes a record for each unit.
@@ -30,15 +39,47 @@ class Tabulator {
   Tables summaries();
 
  private:
-  Table headed(const Unit& unit, const Table& table, bool with_realization) const;
-  void close_summaries();
+  using Whose = std::pair<const Analysis*, std::string>;  // and the tidy table's name
+
+  struct Open {
+    Summary summary;
+    List keys;
+    List derived;
+  };
+
+  struct Curve {
+    List keys{};
+    std::vector<std::pair<double, Table>> by_density{};
+  };
+
+  struct Pool {
+    std::string name;
+    std::string tidy_name;
+    Table head;
+    Summary summary;
+  };
+
+  // One row that says whose some rows are.
+  Table head_of(const Source& source, const Analysis& analysis,
+                std::optional<Count> realization = {}) const;
+  // With that in front of each row. A label that is also a column of the tidy table gets a prefix.
+  Table headed(const std::string& name, Table head, const Table& table) const;
+  void pool(const std::string& name, Table head, const Whose& whose, const List& keys,
+            const Table& rows);
+  void close_source();
+  void close_curves();
 
   const Plan& plan_;
   const Records& records_;
+  List labels_;
   List swept_;
   std::map<std::string, List> columns_;
-  std::size_t source_ = 0;  // whose summaries are open
-  std::map<std::pair<const Analysis*, std::string>, Summary> open_;
+  std::map<std::string, std::set<std::string>> own_columns_;
+  const Source* source_ = nullptr;  // whose summaries are open
+  std::map<Whose, Open> open_;
+  std::map<Whose, Curve> curves_;
+  std::vector<Pool> pools_;
+  std::map<std::pair<std::string, Table::Row>, std::size_t> pool_places_;
   Tables summaries_;
 };
 

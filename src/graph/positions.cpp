@@ -11,13 +11,10 @@ namespace {
 constexpr double kFarthest = 1e150;  // whose square is a number
 
 Position from_degrees(double longitude, double latitude) {
-  const auto cosine = [](double half_turns) {
-    return portable::sin_pi(0.5 - std::abs(half_turns));
-  };
   const double east = (longitude > 180 ? longitude - 360 : longitude) / 180;
   const double north = latitude / 180;
-  return {cosine(north) * cosine(east), cosine(north) * portable::sin_pi(east),
-          portable::sin_pi(north)};
+  return {portable::cos_pi(north) * portable::cos_pi(east),
+          portable::cos_pi(north) * portable::sin_pi(east), portable::sin_pi(north)};
 }
 
 std::vector<double> coordinates(const Network& network, const std::string& axis, double least,
@@ -45,7 +42,7 @@ std::optional<Axes> axes_of(const Network& network) {
   return {};
 }
 
-Positions::Positions(const Network& network, std::string_view user) {
+NodePositions::NodePositions(const Network& network, std::string_view user) {
   const std::optional<Axes> axes = axes_of(network);
   require(Need::positions, {.placed = axes.has_value()}, user);
   on_globe_ = axes->degrees;
@@ -64,13 +61,13 @@ Positions::Positions(const Network& network, std::string_view user) {
   require(Need::positions, {.placed = missing_ < all_.size()}, user);
 }
 
-bool Positions::within(Node u, Node v, double radius) const {
+bool NodePositions::within(Node u, Node v, double radius) const {
   radius *= 1 + 1e-10;  // 0.4 lies within 0.3 of 0.1
   return chord(all_[u], all_[v]) * (on_globe_ ? kEarthRadius : 1) <= radius &&
          distance(u, v) <= radius;
 }
 
-std::vector<Count> Positions::around(Node centre, double radius) const {
+std::vector<Count> NodePositions::around(Node centre, double radius) const {
   std::vector<Count> near;
   for (Node v = 0; v < all_.size(); ++v) {
     if (within(centre, v, radius)) near.push_back(v);
@@ -78,7 +75,7 @@ std::vector<Count> Positions::around(Node centre, double radius) const {
   return near;
 }
 
-void Positions::require_linked(const Network& network, std::string_view user) const {
+void NodePositions::require_linked(const Network& network, std::string_view user) const {
   const std::vector<Node> degree = degrees(network.graph);
   std::vector<Node> lacking;
   for (Node v = 0; v < degree.size(); ++v) {

@@ -36,10 +36,10 @@ struct Axes {
 
 std::optional<Axes> axes_of(const Network& network);
 
-class Positions {
+class NodePositions {
  public:
   /// Throws InputError if there are none, or if one is out of range. `user` is what needs them.
-  Positions(const Network& network, std::string_view user);
+  NodePositions(const Network& network, std::string_view user);
 
   bool on_globe() const { return on_globe_; }
   bool has(Node v) const { return !std::isnan(all_[v].x); }

@@ -46,7 +46,7 @@ class DlReader : Reader {
     double value;
     Place place;
   };
-  using Positions = std::unordered_map<std::string, Count>;
+  using NodePositions = std::unordered_map<std::string, Count>;
 
   std::string_view take_due() {
     if (const auto word = take_dl_word(rest_)) return *word;
@@ -93,7 +93,7 @@ class DlReader : Reader {
     DlSide& side = apart ? columns_ : rows_;
     if (!(is_column ? columns_ : rows_).embedded)
       return input_.count(word, "a node, without LABELS EMBEDDED,", 1, side.size) - 1;
-    Positions& positions = apart ? column_positions_ : row_positions_;
+    NodePositions& positions = apart ? column_positions_ : row_positions_;
     for (Count i = positions.empty() ? 0 : side.size; i < side.labels.size(); ++i)
       positions.emplace(side.labels[i], i);
     const auto [found, is_new] = positions.emplace(word, side.labels.size());
@@ -189,8 +189,8 @@ class DlReader : Reader {
   DlSide& columns_ = header_.columns;
   std::string_view rest_ = header_.data;
   bool chosen_ = true;
-  Positions row_positions_;
-  Positions column_positions_;
+  NodePositions row_positions_;
+  NodePositions column_positions_;
   std::vector<Entry> entries_;
   std::vector<Handle> row_nodes_;
   std::vector<Handle> column_nodes_;

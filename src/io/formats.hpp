@@ -16,6 +16,9 @@ std::vector<Count> read_order(const Input& input, const Network& network, bool l
 void read_node_table(const Input& input, Network& network);
 void read_demand(const Input& input, Network& network);
 
+/// An option that no user gives: which matrix of an array of three axes to read.
+inline constexpr const char* kLayerKey = "layer";
+
 /// The attribute that is 0 for a zone.
 inline constexpr std::string_view kThruNode = "thru_node";
 

@@ -20,12 +20,11 @@ class DenseArrayReader : Reader {
 
   void read() {
     const std::vector<Count>& shape = array_.shape();
-    if (shape.size() != 2) {
-      input_.fail("the array has the shape ({}), but a network has two axes{}",
-                  fmt::join(shape, ", "),
-                  shape.size() == 3 ? "; save each of its matrices as a file of its own" : "");
-    }
     if (array_.size() == 0) input_.fail("there are no nodes: the array is empty");
+    if (shape.size() == 3) return read_layer(shape);
+    if (shape.size() != 2)
+      input_.fail("the array has the shape ({}), but a network has two axes",
+                  fmt::join(shape, ", "));
     rows_ = shape[0], columns_ = shape[1];
     const bool as_matrix =
         options_.is("format", "matrix") || (!options_.is("format", "edge_list") && is_matrix());
@@ -33,7 +32,27 @@ class DenseArrayReader : Reader {
   }
 
  private:
-  double at(Count i, Count j) const { return array_.number(i * columns_ + j); }
+  double at(Count i, Count j) const { return array_.number(first_ + (i * columns_ + j) * stride_); }
+
+  // NumPy's habit is to put the subjects first, and MATLAB's last.
+  void read_layer(const std::vector<Count>& shape) {
+    const bool leading = shape[1] == shape[2];
+    if (!leading && shape[0] != shape[1]) {
+      input_.fail("the array has the shape ({}), but with three axes it must hold square matrices",
+                  fmt::join(shape, ", "));
+    }
+    const Count layers = leading ? shape[0] : shape[2];
+    if (!options_.contains(kLayerKey))
+      input_.fail("the array of shape ({}) holds {} matrices, but this takes one network",
+                  fmt::join(shape, ", "), layers);
+    const Count layer = options_.count(kLayerKey);
+    builder_.fact("layer", static_cast<double>(layer));
+    builder_.fact("layers", static_cast<double>(layers));
+    rows_ = columns_ = shape[1];
+    first_ = leading ? layer * rows_ * columns_ : layer;
+    stride_ = leading ? 1 : layers;
+    read_matrix();
+  }
 
   template <class Test>
   bool all(Count columns, const Test& test) const {
@@ -123,6 +142,8 @@ class DenseArrayReader : Reader {
   NpyArray array_;
   Count rows_ = 0;
   Count columns_ = 0;
+  Count first_ = 0;
+  Count stride_ = 1;
 };
 
 // The one that --sheet names, or else the only one with several axes.

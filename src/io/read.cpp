@@ -189,6 +189,11 @@ Values resolved(const Values& options) {
   return values;
 }
 
+Input open_network(const std::filesystem::path& file, const Values& options) {
+  return Input::open(file, options.contains("encoding") ? options.text("encoding") : "",
+                     Binary::kept);
+}
+
 // The options for the network's own file, which then gives no weights if they are distances.
 Values for_own_file(Values options) {
   if (options.is("weights", "distance")) options.erase("weights");
@@ -197,7 +202,7 @@ Values for_own_file(Values options) {
 
 void weigh_by_distance(Network& network) {
   constexpr std::string_view kUser = "--weights distance";
-  const Positions positions(network, kUser);
+  const NodePositions positions(network, kUser);
   positions.require_linked(network, kUser);
   Graph& graph = network.graph;
   graph.weight_kind = WeightKind::length;
@@ -218,7 +223,8 @@ Network completed(Network network, const Values& options) {
     read_node_table(open_beside(options.text("node_table"), network), network);
   if (options.contains("positions")) network.positions = options.list("positions");
   if (options.contains("positions") || (options.contains("node_table") && axes_of(network)))
-    Positions(network, "--positions");  // NOLINT(bugprone-unused-raii): refuses bad ones at once
+    NodePositions(network,
+                  "--positions");  // NOLINT(bugprone-unused-raii): refuses bad ones at once
   if (options.is("weights", "distance")) weigh_by_distance(network);
   if (options.contains("demand"))
     read_demand(open_beside(options.text("demand"), network), network);
@@ -284,10 +290,22 @@ std::span<const Parameter> read_parameters() {
 
 Network read_network(const std::filesystem::path& file, const Values& options) {
   const Values values = io::resolved(options);
-  const std::string encoding = values.contains("encoding") ? values.text("encoding") : "";
-  return io::completed(
-      io::read_input(io::Input::open(file, encoding, io::Binary::kept), io::for_own_file(values)),
-      values);
+  return io::completed(io::read_input(io::open_network(file, values), io::for_own_file(values)),
+                       values);
+}
+
+std::vector<Network> read_networks(const std::filesystem::path& file, const Values& options) {
+  const Values values = io::resolved(options);
+  const io::Input input = io::open_network(file, values);
+  Values own = io::for_own_file(values);
+  std::vector<Network> networks;
+  for (double layers = 1; static_cast<double>(networks.size()) < layers;) {
+    own[io::kLayerKey] = static_cast<double>(networks.size());
+    const Values& facts =
+        networks.emplace_back(io::completed(io::read_input(input, own), values)).facts;
+    if (facts.contains("layers")) layers = facts.real("layers");
+  }
+  return networks;
 }
 
 Network make_network(std::vector<std::string> names, std::vector<Edge> edges,

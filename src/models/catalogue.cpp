@@ -9,7 +9,7 @@ std::span<const Model> models() {
   static const std::vector<Model> all{
       NETFRAY_DECLARED(Model, ba_model), NETFRAY_DECLARED(Model, ke_model),
       NETFRAY_DECLARED(Model, er_model), NETFRAY_DECLARED(Model, ws_model),
-      NETFRAY_DECLARED(Model, s1_model),
+      NETFRAY_DECLARED(Model, s1_model), NETFRAY_DECLARED(Model, connectome_model),
   };
   return all;
 }

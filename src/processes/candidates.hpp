@@ -30,7 +30,7 @@ class Candidates {
 
   std::optional<std::vector<NewLink>> listed_;  // by head, then tail
   std::optional<double> max_length_;
-  std::optional<Positions> positions_;
+  std::optional<NodePositions> positions_;
   List notes_;
 };
 

@@ -34,7 +34,7 @@ std::vector<Count> by_shells(const Graph& graph, std::optional<Node> start, cons
                              const Workers& workers);
 
 /// By distance from a node that has a position, by default a random one. Those without come last.
-std::vector<Count> by_distance(const Positions& positions, std::optional<Node> start,
+std::vector<Count> by_distance(const NodePositions& positions, std::optional<Node> start,
                                const Seed& seed, const Workers& workers);
 
 /// By distance along the circle from a random point. Angles are in 2^-64 turns.

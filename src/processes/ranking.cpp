@@ -72,7 +72,7 @@ std::vector<Count> lowest_first(std::span<const double> numbers, const Seed& see
   return ranked(numbers.size(), key, seed, workers);
 }
 
-std::vector<Count> by_distance(const Positions& positions, std::optional<Node> start,
+std::vector<Count> by_distance(const NodePositions& positions, std::optional<Node> start,
                                const Seed& seed, const Workers& workers) {
   const auto random = shuffled(positions.nodes(), seed.stream(Purpose::removal_order), workers);
   const Node centre =

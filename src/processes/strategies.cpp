@@ -89,8 +89,8 @@ std::optional<Node> start_of(const Values& values, const Network& network) {
   return find_node(network, values.text("start"));
 }
 
-Positions positions_with_start(const Values& values, const Network& network) {
-  Positions positions(network, "the strategy \"nearest\"");
+NodePositions positions_with_start(const Values& values, const Network& network) {
+  NodePositions positions(network, "the strategy \"nearest\"");
   if (const std::optional<Node> start = start_of(values, network); start && !positions.has(*start))
     refuse("\"start\" is {}, which has no position", in_quotes(values.text("start")));
   return positions;

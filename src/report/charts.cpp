@@ -94,7 +94,7 @@ class Chart {
     for (const std::string& y : columns()) {
       if (std::vector<Panel> found = panels(y); !found.empty()) {
         by_column.push_back(std::move(found));
-      } else if (description_.contains("y")) {
+      } else if (description_.contains("y") && !description_.flag("usual")) {
         extend(figure.caption, fmt::format("The results have no {}.", y), " ");
       }
     }
@@ -191,6 +191,8 @@ class Chart {
       Point& point = found.emplace_back(Point{x.mean, y.mean, y.mean - y.sd(), y.mean + y.sd()});
       if (log && y.sd() > 0) point.low = y.mean * y.mean / point.high;
       if (column != "assortativity") point.low = std::max(point.low, 0.0);
+      if (column == "giant_fraction" || column == "demand_served")
+        point.high = std::min(point.high, 1.0);
       if (y.count == 1 && lows.count == 1 && highs.count == 1)
         point = {x.mean, y.mean, lows.mean, highs.mean};
     }
@@ -231,7 +233,7 @@ class Chart {
   std::size_t colour_of(std::size_t group) const {
     List all;
     for (const SavedNetwork& network : saved_.networks) {
-      if (place_in(all, network.label(swept_)) == kDistinctColours) return group;
+      if (place_in(all, network.pooled_label(swept_)) == kDistinctColours) return group;
     }
     return place_in(all, groups_[group]);
   }

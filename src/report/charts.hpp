@@ -10,6 +10,18 @@ namespace netfray::report {
 /// More curves than this cannot be told apart.
 inline constexpr std::size_t kMostCurves = 12;
 
+/// The values against null models that a study usually reports.
+inline constexpr const char* kNormalized[] = {"global_efficiency_normalized",
+                                              "local_efficiency_normalized",
+                                              "clustering_normalized",
+                                              "path_length_normalized",
+                                              "small_worldness",
+                                              "weighted_global_efficiency_normalized",
+                                              "weighted_local_efficiency_normalized",
+                                              "weighted_clustering_normalized",
+                                              "weighted_path_length_normalized",
+                                              "weighted_small_worldness"};
+
 /// The config's own figures, and the usual ones for each table that those leave out. One that the
 /// results have no data for has no panels.
 std::vector<Figure> figures_of(const Saved& saved);

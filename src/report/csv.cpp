@@ -41,7 +41,7 @@ struct CsvReader {
 
 void read_rows(const std::filesystem::path& file, List texts,
                const std::function<void(Table&)>& take) {
-  texts.insert(texts.end(), {"network", "analysis"});
+  texts.insert(texts.end(), {"network", "analysis", "subject"});
   CsvReader reader{std::move(texts)};
   csv_parser parser{};
   csv_init(&parser, 0);

@@ -36,13 +36,18 @@ void add_declared(const Saved& saved, bool joined, std::vector<Values>& usual) {
   }
 }
 
-bool spans_decades(const Saved& saved, const std::string& swept) {
+std::set<double> values_swept(const Saved& saved, const std::string& swept) {
   std::set<double> values;
   for (const SavedNetwork& network : saved.networks) {
     if (!network.sweeps(swept)) continue;
     if (const auto* value = std::get_if<double>(&network.parameters.at(swept)))
       values.insert(*value);
   }
+  return values;
+}
+
+bool spans_decades(const Saved& saved, const std::string& swept) {
+  const std::set<double> values = values_swept(saved, swept);
   return !values.empty() && *values.begin() > 0 && *values.rbegin() >= 100 * *values.begin();
 }
 
@@ -59,8 +64,15 @@ void add_sweeps(const Saved& saved, std::vector<Values>& usual) {
                   {{"y", List{"path_length"}}, {"log", std::string("x")}}));
   }
   for (const std::string& key : keys) {
+    if (values_swept(saved, key).size() == 1) continue;
     usual.push_back(described("Metrics against " + key, "measure", "",
                               {{"x", key}, {"log", spans_decades(saved, key) ? "x" : "none"}}));
+    usual.push_back(
+        described("Against null models, by " + key, "measure",
+                  "Each value is divided by its mean over randomized copies with the same degrees.",
+                  {{"x", key},
+                   {"y", List(std::begin(kNormalized), std::end(kNormalized))},
+                   {"usual", true}}));
   }
 }
 

@@ -16,7 +16,6 @@ namespace {
 
 constexpr std::size_t kMostRows = 60;
 constexpr std::size_t kMostSideBySide = 6;
-constexpr std::size_t kMostCritical = 10;
 
 struct Group {
   std::string network;
@@ -32,10 +31,10 @@ std::vector<Group> groups_of(const Saved& saved, const std::string& table, std::
     std::map<std::tuple<std::size_t, std::string, std::string>, std::size_t> places;
     for (const RowView& row : saved.rows(table)) {
       const SavedNetwork& network = saved.networks[row.network()];
-      const bool joins = pooled && network.model.empty();
-      const std::string label = !joins                   ? network.label()
-                                : network.cohort.empty() ? "all files"
-                                                         : network.cohort;
+      const bool joins = (pooled && network.model.empty()) || !network.pool.empty();
+      const std::string label = !joins || !network.pool.empty() ? network.pooled_label()
+                                : network.cohort.empty()        ? "all files"
+                                                                : network.cohort;
       const std::string variant = variant_of(saved, kind, row);
       const auto [place, is_new] =
           places.try_emplace({joins ? SIZE_MAX : row.network(), label, variant}, groups.size());
@@ -103,6 +102,9 @@ Finding key_numbers(const Saved& saved) {
     if (!metric.name.ends_with("_original_n") && groups[0].rows[0].table->find(metric.name))
       columns.emplace_back(metric.name);
   }
+  std::ranges::copy_if(kNormalized, std::back_inserter(columns), [&](const char* column) {
+    return groups[0].rows[0].table->find(column).has_value();
+  });
   std::ranges::transform(columns, std::back_inserter(finding.header), in_words);
   for (const auto& [network, variant, rows] : groups) {
     List& row = finding.rows.emplace_back(List{network});
@@ -208,81 +210,6 @@ Finding self_similarity(const Saved& saved) {
   return finding;
 }
 
-// The node or link of a row, or else its group.
-std::string item_of(const RowView& row) {
-  if (row.text("source").empty()) return row.text("node") + row.text("group");
-  return row.text("source") + (row.text(kPathsColumn).starts_with("directed") ? " → " : " – ") +
-         row.text("target");
-}
-
-// A table for each network and analysis, of the first rows that its first realization has. add()
-// takes one of those.
-std::vector<Finding> lists_of(const Saved& saved, const std::string& table,
-                              const std::function<void(Finding&, const RowView&)>& add) {
-  std::map<std::pair<std::size_t, std::string>, Finding> lists;
-  const auto take = [&](const Table& part) {
-    for (const RowView& row : rows_of(part)) {
-      const std::pair key(row.network(), variant_of(saved, table, row));
-      if (row.real("realization") != 1 || (lists.size() == kMostCurves && !lists.contains(key)) ||
-          lists[key].rows.size() == kMostCritical)
-        continue;
-      Finding& finding = lists[key];
-      add(finding, row);
-      const SavedNetwork& network = saved.networks[row.network()];
-      if (const std::string paths = row.text(kPathsColumn); !paths.empty())
-        finding.note += ", by " + paths;
-      if (network.realizations > 1 && !network.model.empty())
-        finding.note += ", in the first realization";
-      finding.note += fmt::format(". {}.csv has all rows.", table);
-    }
-  };
-  if (saved.tables.contains(table)) saved.for_each_realization(table, take);
-  std::vector<Finding> found;
-  for (auto& [key, finding] : lists) found.push_back(std::move(finding));
-  return found;
-}
-
-std::vector<Finding> most_critical(const Saved& saved) {
-  return lists_of(saved, "vulnerability", [&](Finding& finding, const RowView& row) {
-    const Values& analysis = saved.analysis("vulnerability", row);
-    const std::string what = analysis.contains("disk")        ? "disk"
-                             : analysis.contains("group_by")  ? "group"
-                             : analysis.is("remove", "links") ? "link"
-                                                              : "node";
-    finding.title =
-        fmt::format("The most critical {}s of {}", what, saved.networks[row.network()].label());
-    finding.note = "The efficiency lost with each alone";
-    finding.header = {"rank", what == "disk" ? "centre" : what, "efficiency lost"};
-    finding.rows.push_back({std::to_string(finding.rows.size() + 1), item_of(row),
-                            rounded(row.real("efficiency_drop").value_or(0))});
-    if (!row.real("removed")) return;
-    finding.header.emplace_back("nodes");
-    finding.rows.back().push_back(row.text("removed"));
-  });
-}
-
-std::vector<Finding> repair_plans(const Saved& saved) {
-  return lists_of(saved, "repair", [&](Finding& finding, const RowView& row) {
-    if (row.text("repair_by") != "efficiency_greedy" || row.real("repaired") == 0) return;
-    finding.title =
-        fmt::format("What to repair first in {}, after {} damage",
-                    saved.networks[row.network()].label(), in_words(row.text("strategy")));
-    finding.note = "Each raises the efficiency most";
-    finding.header = {"step", row.text("source").empty() ? "node" : "link"};
-    finding.rows.push_back({row.text("repaired"), item_of(row)});
-  });
-}
-
-std::vector<Finding> new_links(const Saved& saved) {
-  return lists_of(saved, "reinforce", [&](Finding& finding, const RowView& row) {
-    finding.title = "The best new links for " + saved.networks[row.network()].label();
-    finding.note = "Each raises the efficiency most, given those before it";
-    finding.header = {"step", "link", "efficiency gained"};
-    finding.rows.push_back(
-        {row.text("added"), item_of(row), rounded(row.real("efficiency_gain").value_or(0))});
-  });
-}
-
 Finding repairs_compared(const Saved& saved) {
   Finding finding{
       "Repairs compared",
@@ -321,9 +248,13 @@ Finding networks_run(const Saved& saved) {
     const SavedNetwork& network = saved.networks[n];
     Values values = network.parameters;
     const std::size_t first = n;
-    while (!network.swept.empty() && n + 1 < draws.size() &&
-           saved.networks[n + 1].name == network.name)
-      ++n;
+    std::set<std::string> subjects{network.name};
+    for (; n + 1 < draws.size(); subjects.insert(saved.networks[++n].name)) {
+      const SavedNetwork& next = saved.networks[n + 1];
+      if (network.pool.empty() ? network.swept.empty() || next.name != network.name
+                               : next.cohort != network.cohort)
+        break;
+    }
     for (const std::string& key : network.swept) {
       List items;
       for (std::size_t point = first; point <= n; ++point) {
@@ -339,6 +270,9 @@ Finding networks_run(const Saved& saved) {
     std::string origin = network.model.empty()
                              ? std::filesystem::path(network.file).filename().string()
                              : "the model " + network.model;
+    if (!network.pool.empty())
+      origin = fmt::format("{} subjects, such as {}", subjects.size(),
+                           origin.empty() ? network.name : origin);
     extend(origin, network.transformed);
     extend(origin, settings(values, {}), "; ");
     for (const std::string& note : network.notes) extend(origin, note, "; ");
@@ -348,8 +282,11 @@ Finding networks_run(const Saved& saved) {
           "curves by " + paths +
               (paths.ends_with("lengths") ? ", but in hops for metrics not called weighted" : ""),
           "; ");
-    finding.rows.push_back({network.name, origin, one_size ? summary(draws[n], "nodes") : "swept",
-                            first == n ? summary(draws[n], "edges") : "swept",
+    finding.rows.push_back({network.pool.empty() ? network.name : network.cohort, origin,
+                            one_size ? summary(draws[n], "nodes") : "swept",
+                            first == n              ? summary(draws[n], "edges")
+                            : network.swept.empty() ? "various"
+                                                    : "swept",
                             std::to_string(count_of(draws[n]))});
   }
   return finding;
@@ -378,8 +315,7 @@ std::vector<Finding> what_was_run(const Saved& saved) {
 std::vector<Finding> findings_of(const Saved& saved) {
   std::vector<Finding> all{slopes(saved), key_numbers(saved), strategies_compared(saved),
                            self_similarity(saved), repairs_compared(saved)};
-  for (const auto lists : {most_critical, repair_plans, new_links})
-    std::ranges::move(lists(saved), std::back_inserter(all));
+  std::ranges::move(rankings_of(saved), std::back_inserter(all));
   std::erase_if(all, [](const Finding& finding) { return finding.rows.empty(); });
   for (Finding& finding : all) finding = cut_short(std::move(finding));
   return all;

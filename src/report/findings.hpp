@@ -21,6 +21,9 @@ std::vector<Finding> what_was_run(const Saved& saved);
 /// The key numbers, in those tables that have any rows.
 std::vector<Finding> findings_of(const Saved& saved);
 
+/// Those of them that name nodes and links: the most critical, what to repair, and what to add.
+std::vector<Finding> rankings_of(const Saved& saved);
+
 /// The config's "published" values beside ours. Adds a warning for each that we have none for.
 Finding against_published(const Saved& saved, List& warnings);
 

@@ -24,8 +24,9 @@ class Grouping {
   Grouping(const Saved& saved, const std::vector<RowView>& rows, std::string_view swept) {
     std::map<std::size_t, std::string> labels;
     for (const RowView& row : rows) {
-      if (!labels.contains(row.network()))
-        labels[row.network()] = saved.networks[row.network()].label(swept);
+      const SavedNetwork& network = saved.networks[row.network()];
+      if (!labels.contains(row.network())) labels[row.network()] = network.pooled_label(swept);
+      if (!network.pool.empty()) remark = "A group's mean and spread are over its subjects.";
     }
     const auto distinct = [&] {
       std::map<std::string, std::size_t> places;
@@ -66,7 +67,8 @@ class Grouping {
   void pool_files(const Saved& saved, std::map<std::size_t, std::string>& labels) {
     std::map<std::string, std::vector<std::size_t>> cohorts;
     for (const auto& [n, label] : labels) {
-      if (saved.networks[n].model.empty()) cohorts[saved.networks[n].cohort].push_back(n);
+      if (saved.networks[n].model.empty() && saved.networks[n].pool.empty())
+        cohorts[saved.networks[n].cohort].push_back(n);
     }
     bool pooled = false;
     for (const auto& [cohort, members] : cohorts) {

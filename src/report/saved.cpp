@@ -32,7 +32,8 @@ Values values_of(const Json& object) {
   return values;
 }
 
-SavedNetwork network_of(const Json& json, const std::set<std::string>& entry_names) {
+SavedNetwork network_of(const Json& json, const std::set<std::string>& entry_names,
+                        bool several_entries) {
   SavedNetwork network{.name = json.at("name"),
                        .model = json.value("model", ""),
                        .file = json.value("file", ""),
@@ -45,12 +46,21 @@ SavedNetwork network_of(const Json& json, const std::set<std::string>& entry_nam
     const Cell cell = as_cell(value);
     network.swept_cells[column] = to_text(number(cell) ? Cell(*number(cell)) : cell);
     const std::string key = column.starts_with("model_") ? column.substr(6) : column;
+    if (json.contains(key) && value.is_number())
+      network.parameters.emplace(key, value.get<double>());
     if (network.parameters.contains(key)) network.swept.push_back(key);
   }
   const std::string& name = network.name;
   for (std::size_t end = name.find(": "); end < name.size(); end = name.find(": ", end + 1)) {
     if (network.model.empty() && entry_names.contains(name.substr(0, end)))
       network.cohort = name.substr(0, end);
+  }
+  if (json.contains("cohort")) {
+    network.cohort = json.at("cohort");
+    const Json group = json.at("labels").value("group", Json());
+    if (group != network.cohort && (several_entries || !group.is_string()))
+      network.pool = network.cohort;
+    if (group.is_string()) extend(network.pool, group.get<std::string>());
   }
   return network;
 }
@@ -207,7 +217,7 @@ Saved read_folder(const fs::path& folder) {
   for (const Json& entry : manifest.at("config").at("networks"))
     entry_names.insert(entry.value("name", ""));
   for (const Json& network : manifest.at("networks"))
-    saved.networks.push_back(network_of(network, entry_names));
+    saved.networks.push_back(network_of(network, entry_names, saved.config.networks.size() > 1));
 
   const List files = manifest.value("tables", List());
   for (const AnalysisKind& kind : analysis_kinds()) {
@@ -234,6 +244,10 @@ std::string SavedNetwork::label(std::string_view but_for) const {
       extend(text, (key == "nodes" ? "N" : in_words(key)) + " = " + show(parameters.at(key)));
   }
   return text;
+}
+
+std::string SavedNetwork::pooled_label(std::string_view but_for) const {
+  return pool.empty() ? label(but_for) : pool + label(but_for).substr(name.size());
 }
 
 std::vector<RowView> Saved::rows(const std::string& table) const {

@@ -15,6 +15,7 @@ namespace netfray::report {
 struct SavedNetwork {
   std::string name{};
   std::string cohort{};  ///< the name of the config's entry, where that matched many files
+  std::string pool{};    ///< a subject's group, by which it is shown
   std::string model{};
   std::string file{};
   Values parameters{};
@@ -30,6 +31,9 @@ struct SavedNetwork {
 
   /// Its name and swept values, but for the one with this key.
   std::string label(std::string_view but_for = {}) const;
+
+  /// The same, with a subject's group in place of its name.
+  std::string pooled_label(std::string_view but_for = {}) const;
 };
 
 struct Saved {

@@ -13,7 +13,11 @@ namespace netfray::report {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> kWords[] = {
-    {"alpha", "α"}, {"beta", "β"}, {"gamma", "γ"}, {"mu", "μ"}};
+    {"alpha", "α"},
+    {"beta", "β"},
+    {"gamma", "γ"},
+    {"mu", "μ"},
+    {"small_worldness", "small-worldness"}};
 
 bool continues(char byte) { return (byte & 0xC0) == 0x80; }
 
@@ -74,6 +78,8 @@ std::string in_words(std::string_view key) {
   for (const auto& [known, words] : kWords) {
     if (known == key) return std::string(words);
   }
+  if (constexpr std::string_view kEnding = "_normalized"; key.ends_with(kEnding))
+    return in_words(key.substr(0, key.size() - kEnding.size())) + " / null";
   std::string words(key);
   for (const Metric& metric : metrics()) {
     if (metric.name == key && !metric.label.empty()) words = metric.label;

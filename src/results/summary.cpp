@@ -1,6 +1,7 @@
 #include "results/summary.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace netfray {
 
@@ -66,6 +67,52 @@ Table Summary::table() const {
   for (std::size_t g = 0; g < groups_.size(); ++g)
     std::ranges::move(figures.rows[g], std::back_inserter(labels.rows[g]));
   return labels;
+}
+
+Table Summary::means() const {
+  Table table{columns_};
+  for (const std::vector<Tally>& group : groups_) {
+    Table::Row& row = table.rows.emplace_back(columns_.size());
+    for (std::size_t c = 0; c < group.size(); ++c) {
+      const Role is = role(columns_[c]);
+      const Moments& all = group[c].numbers;
+      const bool varies = is == Role::number || (is == Role::step && all.squares != 0);
+      row[c] = varies && all.count > 0 ? Cell(all.mean) : group[c].commonest;
+    }
+  }
+  return table;
+}
+
+Table areas_under(const TableSchema& schema, const List& keys,
+                  std::span<const std::pair<double, Table>> curve) {
+  List numbers = curve.front().second.columns;
+  std::erase_if(numbers, [&](const std::string& column) {
+    return std::ranges::count(schema.keys, column) + std::ranges::count(schema.texts, column) > 0 ||
+           column.ends_with("_low") || column.ends_with("_high");
+  });
+  Table areas{keys};
+  for (const std::string& column : numbers) areas.columns.push_back(column + "_auc");
+  std::map<Table::Row, std::vector<RowView>> along;
+  for (const auto& [place, table] : curve) {
+    for (const RowView& row : rows_of(table)) {
+      Table::Row key;
+      for (const std::string& column : keys) key.push_back((*row.cells)[*table.find(column)]);
+      if (&table == &curve.front().second) areas.rows.push_back(key);
+      along[key].push_back(row);
+    }
+  }
+  for (Table::Row& row : areas.rows) {
+    const std::vector<RowView>& points = along.at(row);
+    for (const std::string& column : numbers) {
+      double area = points.size() == curve.size() ? 0 : NAN;
+      for (std::size_t i = 1; i < points.size(); ++i) {
+        area += (curve[i].first - curve[i - 1].first) / 2 *
+                (points[i - 1].real(column).value_or(NAN) + points[i].real(column).value_or(NAN));
+      }
+      row.push_back(std::isnan(area) ? Cell() : Cell(area));
+    }
+  }
+  return areas;
 }
 
 }  // namespace netfray

@@ -16,6 +16,9 @@ class Summary {
   void add(const Table& table);
   Table table() const;
 
+  /// With the columns of the rows that were added, and the mean of each number.
+  Table means() const;
+
  private:
   struct Tally {
     Moments numbers;
@@ -35,5 +38,10 @@ class Summary {
   std::map<Table::Row, std::size_t> places_;
   std::vector<std::vector<Tally>> groups_;
 };
+
+/// The area under each number x along tables at ascending places, by the trapezoid rule, as x_auc.
+/// Rows go together by `keys`. An area is undefined unless its number is defined throughout.
+Table areas_under(const TableSchema& schema, const List& keys,
+                  std::span<const std::pair<double, Table>> curve);
 
 }  // namespace netfray

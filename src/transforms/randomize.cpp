@@ -17,7 +17,37 @@ struct Swap {
   }
 };
 
-void attempt(const Swap& swap, EdgeSet& present) {
+// The same as an EdgeSet, for a graph whose whole matrix fits a core's cache.
+class EdgeMatrix {
+ public:
+  static constexpr Node kMostNodes = 512;
+
+  explicit EdgeMatrix(const Graph& graph)
+      : cells_(Count{graph.nodes} * graph.nodes), nodes_(graph.nodes), directed_(graph.directed) {
+    for (const Edge edge : graph.edges) set(edge, true);
+  }
+
+  void prefetch(Edge /*edge*/) const {}
+  bool contains(Edge edge) const { return cells_[edge.u * nodes_ + edge.v] != Cell::absent; }
+  void replace(Edge& edge, Edge replacement) {
+    set(edge, false);
+    set(edge = replacement, true);
+  }
+
+ private:
+  enum class Cell : std::uint8_t { absent, present };  // not a char, which might alias anything
+
+  void set(Edge edge, bool present) {
+    cells_[edge.u * nodes_ + edge.v] = static_cast<Cell>(present);
+    if (!directed_) cells_[edge.v * nodes_ + edge.u] = static_cast<Cell>(present);
+  }
+
+  std::vector<Cell> cells_;
+  Node nodes_;
+  bool directed_;
+};
+
+void attempt(const Swap& swap, auto& present) {
   const auto [one, other] = swap.outcome();
   if (one.u == one.v || other.u == other.v || present.contains(one) || present.contains(other))
     return;
@@ -26,9 +56,9 @@ void attempt(const Swap& swap, EdgeSet& present) {
 }
 
 // Attempts are made in order; a batch only lets their cache misses overlap.
-void swap_ends(Graph& graph, Count attempts, Stream stream, const Workers& workers) {
+void swap_ends(Graph& graph, auto present, Stream stream, const Workers& workers) {
   std::vector<Edge>& edges = graph.edges;
-  EdgeSet present(edges, workers, graph.directed);
+  const Count attempts = 10 * edges.size();
   std::array<Swap, 32> room{};
   for (Count made = 0; made < attempts;) {
     workers.throw_if_stopped();
@@ -48,7 +78,7 @@ void swap_ends(Graph& graph, Count attempts, Stream stream, const Workers& worke
   }
 }
 
-void plan_swaps(const Outline& /*outline*/, ModelPlan& plan) {
+void plan_swaps(const Values& /*values*/, ModelPlan& plan) {
   plan.cpu_seconds += 3e-6 * static_cast<double>(plan.edges);
   plan.memory.host += 40 * plan.edges;
 }
@@ -58,14 +88,27 @@ void plan_swaps(const Outline& /*outline*/, ModelPlan& plan) {
 Graph randomize(const Graph& graph, const Seed& seed, const Workers& workers) {
   check_graph(graph);
   Graph swapped = graph;
-  swap_ends(swapped, 10 * graph.edges.size(), seed.stream(Purpose::randomization), workers);
+  const Stream stream = seed.stream(Purpose::randomization);
+  if (graph.nodes <= EdgeMatrix::kMostNodes) {
+    swap_ends(swapped, EdgeMatrix(graph), stream, workers);
+  } else {
+    swap_ends(swapped, EdgeSet(graph.edges, workers, graph.directed), stream, workers);
+  }
   sort_edges(swapped, workers);
   return swapped;
 }
 
 Transform randomize_transform() {
-  return {flag_key("randomize", "rewire it at random, keeping every degree", false), "randomized",
-          plan_swaps, randomize};
+  return {{flag_key("randomize", "rewire it at random, keeping every degree", false)},
+          "randomized",
+          true,
+          [](const Values&, const Graph*, Outline& outline) { outline.on_circle = false; },
+          plan_swaps,
+          [](Network network, const Values&, const Seed& seed, const Backend& backend) {
+            network.hidden.reset();
+            network.graph = randomize(network.graph, seed, backend.workers);
+            return network;
+          }};
 }
 
 }  // namespace netfray

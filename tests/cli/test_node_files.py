@@ -249,7 +249,8 @@ TRIPS = {
     "corner": "from/to\tWien\tBern\tGraz\nWien\t0\t0\t30\nBern\t1200.5\t0\t0\n",
     "R": '"Bern" "Graz" "Wien"\n"Bern" 0 0 1200.5\n"Graz" 0 0 0\n"Wien" 0 30 0\n',
     "homes and works": ",Graz,Wien\nBern,0,1200.5\nWien,30,0\n",
-    "tntp": "<NUMBER OF ZONES> 3\n<END OF METADATA>\n\nOrigin Bern\n Wien : 1200.5; Linz : 0.0;\nOrigin Wien\n Graz:30\n",
+    "tntp": "<NUMBER OF ZONES> 3\n<END OF METADATA>\n\n"
+    "Origin Bern\n Wien : 1200.5; Linz : 0.0;\nOrigin Wien\n Graz:30\n",
 }
 
 

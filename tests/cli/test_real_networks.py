@@ -80,7 +80,8 @@ def test_measure_attack_and_thresholds(netfray, networks, expected, backend, nam
 
 
 @pytest.mark.parametrize(
-    "topics", [("directed", "weights"), ("demand", "groups", "cascade", "repair", "reinforce")]
+    "topics",
+    [("directed", "weights"), ("demand", "groups", "cascade", "repair", "reinforce", "cohort")],
 )
 def test_resilience_studies(netfray, networks, backend, topics):
     data = networks.parent

@@ -193,7 +193,7 @@ def test_cohorts_are_pooled(netfray):
     config["analyses"][0].update(by="degree_initial", metrics="global_efficiency")
     page = report(netfray, config)
     ill = netfray.table("attack").query("network.str.startswith('ill')")
-    shown = drawn(netfray, "removal-of-nodes", "ill: 100 networks, initial degree")
+    shown = drawn(netfray, "removal-of-nodes", "ill, initial degree")
     np.testing.assert_allclose(shown.y, ill.groupby("fraction").global_efficiency.mean())
     assert ["well", "initial degree"] in [row[:2] for row in page.rows]
     assert len(page.rows) < 140

@@ -64,3 +64,20 @@ def test_studies_give_back_the_graphs_own_nodes(town, tmp_path):
     )
     for table in (spread, plan, added):
         assert netfray.plot(table).axes[0].lines
+
+
+def test_a_cohort_in_memory_is_that_of_its_file(tmp_path):
+    halves = np.random.default_rng(1).random((4, 12, 12))
+    stack = halves + halves.transpose(0, 2, 1)
+    np.save(tmp_path / "all.npy", stack)
+    options = {"density": np.linspace(0.1, 0.4, 4), "nulls": 2, "subjects": list("aabb")}
+    stored = netfray.measure(tmp_path / "all.npy", **options)
+    assert list(stored.group) == ["a"] * 8 + ["b"] * 8
+    assert list(stored.edges[:4]) == [7, 13, 20, 26]
+    for cohort in (stack, list(stack), list(map(pd.DataFrame, stack))):
+        table = netfray.measure(cohort, **options)
+        pd.testing.assert_frame_equal(table.iloc[:, 1:], stored.iloc[:, 1:], check_exact=True)
+        assert [row["clustering_auc_count"] for row in table.attrs["auc_summary"]] == [2, 2]
+    assert len(netfray.plot(stored, "small_worldness").axes[0].lines) == 2
+    nodes = netfray.vulnerability(stack, density=0.3, weights="strength")
+    assert {row["node"] for row in nodes.attrs["summary"]} == set(range(12))

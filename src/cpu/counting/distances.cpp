@@ -67,7 +67,7 @@ void add_all(Pairs& total, const Pairs& part) {
     if (part[d] != 0) add_at(total, d, part[d]);
 }
 
-// Positions in `names` of the sources, in the order of their keys.
+// NodePositions in `names` of the sources, in the order of their keys.
 std::vector<Node> choose(Members names, Stream stream, Node sources) {
   using Key = std::tuple<std::uint64_t, Node, Node>;
   const auto key_of = [&](Node v) { return Key{random_key(stream, names[v]), names[v], v}; };

@@ -1,4 +1,4 @@
-#include "analyses/steps.hpp"
+#include "core/steps.hpp"
 
 #include <fmt/format.h>
 
@@ -12,6 +12,8 @@
 
 namespace netfray {
 namespace {
+
+using Wide = __uint128_t;
 
 constexpr std::size_t kPlaces = 24;
 constexpr Wide kOne = Wide{1'000'000'000'000} * 1'000'000'000'000;
@@ -32,8 +34,8 @@ Decimal Decimal::of(double value) {
 
 double Decimal::value() const { return *parse_number(fmt::format("{}e-{}", units, kPlaces)); }
 
-Count Decimal::times(Count items) const {
-  return static_cast<Count>((units * items + kOne / 2) / kOne);
+std::uint64_t Decimal::times(std::uint64_t items) const {
+  return static_cast<std::uint64_t>((units * items + kOne / 2) / kOne);
 }
 
 std::vector<Decimal> read_steps(const Values& values, std::string_view key, double most,

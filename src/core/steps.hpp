@@ -3,20 +3,19 @@
 #include <string_view>
 #include <vector>
 
-#include "netfray/counts.hpp"
 #include "netfray/parameters.hpp"
 
 namespace netfray {
 
 /// A number as the user wrote it, since 0.58 of 26,475 is a half only in decimal arithmetic.
 struct Decimal {
-  Wide units = 0;  ///< of 10^-24
+  __uint128_t units = 0;  ///< of 10^-24
 
   static Decimal of(double value);
   double value() const;
 
   /// Rounds halves up. For a value of at most 1.
-  Count times(Count items) const;
+  std::uint64_t times(std::uint64_t items) const;
 
   auto operator<=>(const Decimal&) const = default;
 };
