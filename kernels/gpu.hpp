@@ -4,6 +4,8 @@
 
 #include "compute/hierarchy.hpp"
 #include "compute/hop_gains.hpp"
+#include "compute/likelihood.hpp"
+#include "compute/routes.hpp"
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
 #include "compute/straight_lines.hpp"
@@ -77,6 +79,11 @@ std::vector<std::vector<double>> add_trees(int device, const Workers& workers,
 std::vector<double> straight_closeness(int device, const Workers& workers,
                                        const paths::Sites& sites);
 paths::HopGains hop_gains(int device, const Workers& workers, const paths::HopTable& table);
+std::vector<double> best_places(int device, const circle::Field& field, std::span<const Node> nodes,
+                                Stream stream);
+std::vector<circle::Expected> expectations(int device, const circle::Field& field, double error);
+std::vector<std::vector<circle::Arrivals>> route(int device, const Workers& workers,
+                                                 std::span<const circle::RouteCall> calls);
 
 /// Nodes plus arcs. One thread would take more than a second over a search of a larger graph.
 inline constexpr Count kLargestTreeGraph = 300'000;

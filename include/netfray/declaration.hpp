@@ -22,6 +22,7 @@ struct Outline {
   Node origins = 0;     ///< of trips; 0 without a demand
   bool placed = false;  ///< its nodes have positions
   bool straight_links = false;  ///< its lengths are the distances between those
+  bool mapped = false;          ///< its circle was fitted or given, and not drawn
 
   bool thin() const { return depth > 0; }
   /// From 0 for a tree to 1 for a square grid, and on. Most arcs of roads have a twin.

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <numbers>
 #include <vector>
 
 namespace netfray {
@@ -30,6 +31,15 @@ struct HiddenSpace {
   std::vector<Direction> direction{};  ///< empty if it is
   Connection connection{};
 };
+
+inline constexpr double kRadiansPerUnit = std::numbers::pi * 0x1p-63;
+
+inline double radians(std::uint64_t angle) { return static_cast<double>(angle) * kRadiansPerUnit; }
+
+/// Takes up to some turns either way.
+inline std::uint64_t angle_of(double theta) {
+  return static_cast<std::uint64_t>(static_cast<__int128_t>(theta / kRadiansPerUnit));
+}
 
 /// Throws InputError for sizes or values that the model rules out.
 void check_space(const HiddenSpace& space);

@@ -15,6 +15,13 @@
 
 namespace netfray {
 
+/// Of greedy routes within the largest component.
+struct RouteTotals {
+  Estimate success{};
+  Estimate stretch{};
+  Node targets = 0;  ///< 0 if there is no link
+};
+
 /// What is known of one step.
 struct Observation {
   Node original_nodes = 0;
@@ -22,6 +29,7 @@ struct Observation {
   std::optional<WeightedEfficiency> weighted{};
   std::optional<TripTotals> trips{};
   double straight_closeness = 0;  ///< the sum of 1/d over ordered pairs, along straight lines
+  RouteTotals routes{};
 };
 
 /// The bounds are those of a 95% interval where sources were sampled, and else the value itself.
@@ -40,6 +48,7 @@ enum class Basis {
   components,
   distances,
   trips,
+  routes,
   weighted_distances,
   weighted_neighbourhoods,
   weighted_triangles,

@@ -110,4 +110,12 @@ inline void add_paths(Table& table, const GraphHandle& graph, bool followed = tr
 /// Not a kind that users name: what the report needs to draw a small network.
 Task picture_task();
 
+/// Those files, by name.
+std::map<std::string, std::string> picture_files(const Network& network, const std::string& stem);
+
+/// More can be drawn where the nodes have places of their own, and need no layout.
+inline bool is_drawable(Node nodes, Count edges, bool placed) {
+  return placed ? nodes <= 30'000 && edges <= 60'000 : nodes <= 3000 && edges <= 20'000;
+}
+
 }  // namespace netfray

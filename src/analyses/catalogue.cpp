@@ -14,6 +14,7 @@ std::span<const AnalysisKind> analysis_kinds() {
         NETFRAY_DECLARED(AnalysisKind, cascade_analysis),
         NETFRAY_DECLARED(AnalysisKind, repair_analysis),
         NETFRAY_DECLARED(AnalysisKind, reinforce_analysis),
+        NETFRAY_DECLARED(AnalysisKind, embed_analysis),
     };
     for (AnalysisKind& kind : kinds) {
       kind.parameters.insert(

@@ -9,6 +9,7 @@
 #include "compute/invariants.hpp"
 #include "compute/straight_lines.hpp"
 #include "core/files.hpp"
+#include "geometry/routing.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/error.hpp"
 
@@ -199,6 +200,21 @@ std::vector<TripTotals> trip_steps(const UnitContext& context, const Sequence& s
   if (sequence.steps == 1) return {follow(0, context)};
   return Scenarios{"trips-" + name_of(sequence), sequence.steps,
                    betweenness_cpu_seconds(outline_of(graph))}
+      .all(context, follow);
+}
+
+std::vector<RouteTotals> route_steps(const UnitContext& context, const Sequence& sequence,
+                                     Node targets) {
+  const Graph& graph = context.host_graph();
+  const std::string name = fmt::format("routes-{}-{}", name_of(sequence), targets);
+  const auto follow = [&](Count step, const UnitContext& own) {
+    return circle::greedy_routes(
+        own.backend, graph_at(graph, sequence, step), *own.network.hidden(), targets,
+        own.seed.stream(Purpose::distance_sources), own.checkpoints.journal(name, own.progress));
+  };
+  if (sequence.steps == 1) return {follow(0, context)};
+  return Scenarios{name, sequence.steps,
+                   circle::routing_seconds(graph.nodes, graph.edges.size(), targets)}
       .all(context, follow);
 }
 

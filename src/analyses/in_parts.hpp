@@ -3,6 +3,7 @@
 // The back ends' work on a sequence, in parts if it is long or a team shares it.
 
 #include "analyses/analysis.hpp"
+#include "netfray/metrics.hpp"
 #include "netfray/weighted.hpp"
 
 namespace netfray {
@@ -12,6 +13,9 @@ std::vector<StepCounts> count_steps(const UnitContext& context, const Sequence& 
 std::vector<WeightedEfficiency> weigh_steps(const UnitContext& context, const Sequence& sequence,
                                             WeightedRequest request);
 std::vector<TripTotals> trip_steps(const UnitContext& context, const Sequence& sequence);
+/// To so many targets, or with 0 to all.
+std::vector<RouteTotals> route_steps(const UnitContext& context, const Sequence& sequence,
+                                     Node targets);
 
 /// The sum of 1/d along straight lines, over the ordered pairs of each step's nodes.
 std::vector<double> straight_steps(const UnitContext& context, const Sequence& sequence);

@@ -17,6 +17,7 @@ HeldNetwork null_model(const UnitContext& context, Count number) {
   return HeldNetwork(std::make_shared<const Network>(
       Network{.graph = randomize(context.host_graph(), seed, context.backend.workers),
               .names = about.names,
+              .hidden = about.hidden,
               .attributes = about.attributes,
               .positions = about.positions}));
 }

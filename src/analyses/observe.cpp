@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "analyses/in_parts.hpp"
+#include "geometry/routing.hpp"
 #include "netfray/betweenness.hpp"
 #include "netfray/error.hpp"
 
@@ -18,6 +19,7 @@ constexpr Node kFirstSample = 256;
 
 std::vector<Need> needs_of(const Metric& metric) {
   if (metric.basis == Basis::straight_lines) return {Need::weights, Need::positions};
+  if (metric.basis == Basis::routes) return {Need::circle};
   return {metric.basis == Basis::trips ? Need::demand
           : metric.weighted()          ? Need::weights
                                        : Need::nothing};
@@ -33,6 +35,7 @@ std::vector<const Metric*> chosen_metrics(const Values& values, const Outline& o
     for (const Metric& metric : metrics()) {
       const bool applies = meets(needs_of(metric).front(), outline) &&
                            (straight || metric.basis != Basis::straight_lines) &&
+                           (outline.mapped || metric.basis != Basis::routes) &&
                            (outline.directed || metric.directions != Metric::Directions::tells_of);
       if (applies && std::ranges::count(usual, metric.name) > 0) chosen.push_back(&metric);
     }
@@ -109,6 +112,7 @@ Observer::Observer(const Values& values, const Outline& outline,
   request_.distances |= rests_on(Basis::distances) || request_.per_node;
   weighted_.per_node = request_.per_node && outline.weighted;
   trips_ = rests_on(Basis::trips);
+  routes_ = rests_on(Basis::routes);
   straight_lines_ = rests_on(Basis::straight_lines);
   weighted_.global = rests_on(Basis::weighted_distances) || straight_lines_ || weighted_.per_node;
   weighted_.local = rests_on(Basis::weighted_neighbourhoods) || weighted_.per_node;
@@ -129,6 +133,7 @@ Observer::Observer(const Values& values, const Outline& outline,
   if (request_.distances) request_.sources = sources;
   request_.degrees |= request_.distances;  // an interval allows for the largest hub
   if (weighted_.global) weighted_.sources = sources;
+  if (routes_) targets_ = sources;
 }
 
 bool Observer::gives_exactly(const Metric& metric) const {
@@ -164,10 +169,11 @@ void Observer::add_paths(Table& table, const GraphHandle& graph, bool by_order) 
 Cost Observer::cost(const Outline& outline, double steps) const {
   Cost cost{.request = request_, .bytes = 2 * sizeof(Step) * outline.nodes};
   WeightedRequest weighted = weighted_;
+  Node targets = targets_;
   if (error_ > 0 &&
       sampled()) {  // sources usually differ by a tenth, and each doubling starts afresh
     const double needed = 2 * (0.2 / error_) * (0.2 / error_);
-    cost.request.sources = weighted.sources =
+    cost.request.sources = weighted.sources = targets =
         static_cast<Node>(std::clamp<double>(needed, kFirstSample, kMaxNodes));
   }
   // Triangles are listed once for all steps.
@@ -181,12 +187,16 @@ Cost Observer::cost(const Outline& outline, double steps) const {
   cost.divisible = (request_.distances ? counting : 0) + (steps > 1 ? weighing : 0);
   if (straight_lines_) cost.add(1e-8 * outline.nodes * outline.nodes, Work::weighted);
   if (trips_) cost.add(steps * betweenness_cpu_seconds(outline), Work::trees);
+  if (routes_)
+    cost.add(steps * circle::routing_seconds(outline.nodes, outline.edges, targets),
+             Work::weighted);
   if (weighing > counting && (weighted_.local || weighted_.clustering) &&
       (sampled() || !weighted_.global)) {
     cost.advice =
         "weighted local efficiency and clustering are always exact; \"metrics\" (--metrics) can "
         "leave them out";
-  } else if ((request_.distances || weighted_.global) && !sampled() && !request_.per_node) {
+  } else if ((request_.distances || weighted_.global || routes_) && !sampled() &&
+             !request_.per_node) {
     cost.advice =
         "\"sources\" (--sources 1024) or \"error\" (--error 0.01) would estimate distances far "
         "sooner";
@@ -201,9 +211,11 @@ bool Observer::precise_enough(const Observation& seen, Basis basis) const {
     if (metric->basis != basis || is_diameter(*metric)) return true;
     const bool of_giant = metric->name.ends_with("path_length");
     const auto [value, margin] =
-        !metric->weighted() ? (of_giant ? giant_distances : total_closeness)(seen.counts)
-        : of_giant          ? seen.weighted->path_length
-                            : Estimate{seen.weighted->global, seen.weighted->global_margin};
+        basis == Basis::routes
+            ? (metric->name == "greedy_success" ? seen.routes.success : seen.routes.stretch)
+        : !metric->weighted() ? (of_giant ? giant_distances : total_closeness)(seen.counts)
+        : of_giant            ? seen.weighted->path_length
+                              : Estimate{seen.weighted->global, seen.weighted->global_margin};
     return margin <= error_ * value;
   });
 }
@@ -227,6 +239,10 @@ std::vector<Observation> Observer::observe(const UnitContext& context,
     for (Step step = 0; const double sum : straight_steps(context, sequence))
       seen[step++].straight_closeness = sum;
   }
+  if (routes_) {
+    for (Step step = 0; const RouteTotals& routes : route_steps(context, sequence, targets_))
+      seen[step++].routes = routes;
+  }
   if (error_ == 0) return seen;
   refine(
       sequence, seen,
@@ -242,12 +258,16 @@ std::vector<Observation> Observer::observe(const UnitContext& context,
         return weigh_steps(context, steps, {.local = false, .sources = sources});
       },
       take_lengths);
+  refine(
+      sequence, seen, [&](const Observation& step) { return precise_enough(step, Basis::routes); },
+      [&](const Sequence& steps, Node targets) { return route_steps(context, steps, targets); },
+      [](Observation& step, const RouteTotals& again) { step.routes = again; });
   return seen;
 }
 
 bool Observer::is_estimated(const Metric& metric) const {
-  return sampled() &&
-         (metric.basis == Basis::distances || metric.basis == Basis::weighted_distances);
+  return sampled() && (metric.basis == Basis::distances ||
+                       metric.basis == Basis::weighted_distances || metric.basis == Basis::routes);
 }
 
 std::vector<std::string> Observer::columns(std::vector<std::string> first) const {

@@ -35,7 +35,9 @@ inline constexpr std::string_view kCurveMetrics[] = {"global_efficiency",
                                                      "weighted_local_efficiency",
                                                      "demand_efficiency",
                                                      "demand_served",
-                                                     "trip_length"};
+                                                     "trip_length",
+                                                     "greedy_success",
+                                                     "greedy_stretch"};
 
 class Observer {
  public:
@@ -44,7 +46,7 @@ class Observer {
   Observer(const Values& values, const Outline& outline, std::span<const std::string_view> usual,
            Request also = {});
 
-  bool sampled() const { return request_.sources != 0 || weighted_.sources != 0; }
+  bool sampled() const { return request_.sources != 0 || weighted_.sources != 0 || targets_ != 0; }
   bool weighs() const { return weighted_.global || weighted_.local || weighted_.clustering; }
   /// Whether a metric of distances can be read off the observations, and is no estimate.
   bool gives_exactly(const Metric& metric) const;
@@ -73,6 +75,8 @@ class Observer {
   WeightedRequest weighted_{.global = false, .local = false};
   bool trips_ = false;
   bool straight_lines_ = false;
+  bool routes_ = false;
+  Node targets_ = 0;
   double error_ = 0;
 };
 

@@ -99,6 +99,21 @@ auto drawn_graphs(const Backend& backend) {
                     drawn.host(backend), trial_links<s1::PairSetup>(backend, space).take(backend)};
 }
 
+auto on_a_circle(const Backend& backend) {
+  const Adjacency rows = adjacency(trial_graph(12, backend.workers));
+  std::vector<circle::Spot> spots;
+  std::vector<circle::DiscPoint> points;
+  for (Node v = 0; v < rows.nodes(); ++v) {
+    spots.push_back({v + 0.5, 4.0 / rows.degree(v)});
+    points.push_back({2, 0.25, 1.875, portable::sin_pi(v / 12.0), portable::cos_pi(v / 12.0)});
+  }
+  circle::FieldMaker maker(rows, 2);
+  const circle::Field field = maker.field(spots);
+  const std::array<Node, 2> some{3, 8};
+  return std::tuple(best_places(backend, field, some, {}), expectations(backend, field, 0.1),
+                    route(backend, circle::RouteCall{&rows, points, some}));
+}
+
 }  // namespace
 
 Graph trial_graph(Node nodes, const Workers& workers) {
@@ -145,6 +160,7 @@ void check_against_cpu(int device) {
   require(for_trips_and_new_links(card) == for_trips_and_new_links(cpu), "trips and new links");
   require(along_shortcuts(card) == along_shortcuts(cpu), "paths along shortcuts");
   require(drawn_graphs(card) == drawn_graphs(cpu), "S1 links");
+  require(on_a_circle(card) == on_a_circle(cpu), "likelihoods and routes");
 }
 
 }  // namespace netfray

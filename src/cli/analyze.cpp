@@ -64,19 +64,21 @@ TableStream plain(const TableStream& table, const StreamedResults& results) {
   return with_columns(table, {realization + (repeated ? 0 : 1), table.columns.end()});
 }
 
+// For each realization.
+bool is_one_row(const TableSchema& schema) { return schema.keys.empty(); }
+
 // A lone measurement's metrics are top-level keys, and so are the means of a network's several.
-Json headline_json(const StreamedResults& results) {
+Json headline_json(const std::string& name, const StreamedResults& results) {
   const Json manifest = Json::parse(results.manifest);
   const Json& networks = manifest.at("networks");
   Json json = Json::object();
-  if (const auto measured = results.tables.find("measure");
-      measured != results.tables.end() && networks.size() == 1) {
-    const TableStream& table = measured->second;
+  if (is_one_row(find_table(name).second) && networks.size() == 1) {
+    const TableStream& table = results.tables.at(name);
     table.for_each_part([&](const Table& part) {
       if (json.empty()) json = json_of(part).front();
     });
     json.erase("realization");
-    const Json summary = json_of(results.tables.at("measure_summary").whole()).front();
+    const Json summary = json_of(results.tables.at(name + "_summary").whole()).front();
     for (const std::string& column : table.rows > 1 ? table.columns : List()) {
       if (!summary.contains(column + "_mean")) continue;
       if (column.ends_with("_low") || column.ends_with("_high")) {
@@ -151,13 +153,14 @@ void show_results(const AnalysisKind& kind, const Call& call, StreamedResults re
       write_csv(nodes, std::filesystem::path(file));
     }
   }
+  const TableSchema& first = kind.tables.front();
   if (call.options.flag("json")) {
-    print_json(headline_json(results), results.tables);
-  } else if (kind.name == "measure") {
-    print_measurements(weighted_first(results.tables.at("measure")));
+    print_json(headline_json(first.name, results), results.tables);
+  } else if (is_one_row(first)) {
+    print_measurements(weighted_first(results.tables.at(first.name)));
   } else {
-    const TableStream table = weighted_first(results.tables.at(kind.tables.front().name));
-    write_csv(kind.tables.front().summarized ? table : plain(table, results), print);
+    const TableStream table = weighted_first(results.tables.at(first.name));
+    write_csv(first.summarized ? table : plain(table, results), print);
     for (const TableSchema& schema : kind.tables) {
       if (schema.headline) tell_findings(results, schema.name + "_summary");
     }

@@ -96,7 +96,8 @@ Command generate_command() {
     command.subcommands.push_back(
         {.name = std::string(model.name),
          .help = std::string(model.help),
-         .groups = {{"Model", joined(model.parameters, transform_parameters())},
+         .groups = {{"Model",
+                     without_keys(joined(model.parameters, transform_parameters()), {"embed"})},
                     {"Output", output},
                     {"Settings", with_keys(setting_parameters(), {"seed", "backend", "threads"})}},
          .run = [&model](const Call& call) { generate_network(model, call); }});
@@ -111,7 +112,7 @@ Command convert_command() {
           .argument = "FILE",
           .argument_help = "a network; - is standard input",
           .groups = {{"Network", without_keys(joined(read_parameters(), transform_parameters()),
-                                              {"demand", "randomize"})},
+                                              {"demand", "coordinates", "randomize", "embed"})},
                      {"Output", {out_option(), json_option()}}},
           .run = convert};
 }

@@ -5,6 +5,8 @@
 #include "compute/betweenness.hpp"
 #include "compute/hierarchy.hpp"
 #include "compute/hop_gains.hpp"
+#include "compute/likelihood.hpp"
+#include "compute/routes.hpp"
 #include "compute/s1/linear.hpp"
 #include "compute/s1/pairs.hpp"
 #include "compute/straight_lines.hpp"
@@ -46,6 +48,11 @@ std::optional<std::vector<Wide>> sum_pairs(const Workers& workers, const paths::
 std::vector<paths::TieTriangles> triangles_on_ties(const Workers& workers, const paths::Ties& ties);
 std::vector<double> add_trees(const Workers& workers, const paths::TreeCall& call);
 std::vector<double> straight_closeness(const Workers& workers, const paths::Sites& sites);
+std::vector<double> best_places(const Workers& workers, const circle::Field& field,
+                                std::span<const Node> nodes, Stream stream);
+std::vector<circle::Expected> expectations(const Workers& workers, const circle::Field& field,
+                                           double error);
+std::vector<circle::Arrivals> route(const Workers& workers, const circle::RouteCall& call);
 paths::HopGains hop_gains(const Workers& workers, const paths::HopTable& table);
 
 /// By place among the centres of these sources: the source's closeness in that neighbourhood.

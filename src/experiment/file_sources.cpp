@@ -9,6 +9,7 @@
 #include "experiment/identity.hpp"
 #include "experiment/paths.hpp"
 #include "graph/positions.hpp"
+#include "io/coordinates.hpp"
 #include "io/patterns.hpp"
 #include "io/subjects.hpp"
 #include "netfray/io.hpp"
@@ -32,6 +33,8 @@ Values hashes_of_extras(const Network& network) {
   if (!network.attributes.empty()) hashes["attributes"] = sha256(described);
   if (const std::optional<Demand>& demand = network.graph.demand)
     hashes["trips"] = sha256(packed(demand->trips) + packed(demand->zones));
+  if (network.facts.contains(io::kCoordinatesHash))
+    hashes["coordinates"] = network.facts.at(io::kCoordinatesHash);
   return hashes;
 }
 
@@ -60,7 +63,9 @@ Source with_network(Source source, std::shared_ptr<const Network> network) {
       transforms_in(source.transform_values).empty() ? measured_outline(graph) : outline_of(graph);
   outline.placed = axes_of(*network).has_value();
   outline.straight_links = network->facts.is("weights", "distance");
-  source.preview = {outline, std::move(network)};
+  const bool has_coordinates = network->facts.contains(io::kCoordinatesHash);
+  outline.on_circle = outline.mapped = has_coordinates && !network->hidden->angle.empty();
+  source.preview = {outline, std::move(network), has_coordinates};
   return source;
 }
 

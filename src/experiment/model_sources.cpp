@@ -10,7 +10,7 @@
 #include "core/text.hpp"
 #include "experiment/identity.hpp"
 #include "experiment/paths.hpp"
-#include "models/s1/coordinates.hpp"
+#include "models/s1/hyperbolic.hpp"
 #include "netfray/metrics.hpp"
 
 namespace netfray {
@@ -95,7 +95,7 @@ Values expand_model(const Values& given, const fs::path& folder, const TakeSourc
     Values drawn_from = source.hashed;
     bool sphere = source.values.contains("dimension") && source.values.real("dimension") > 1;
     if (source.values.contains("coordinates")) {
-      auto given_nodes = s1::read_coordinates(io::Input::open(source.values.text("coordinates")));
+      auto given_nodes = io::read_coordinates(io::Input::open(source.values.text("coordinates")));
       sphere = given_nodes.space.connection.dimension > 1;
       drawn_from["coordinates"] = s1::hash_of_values(std::move(given_nodes));
     }

@@ -18,8 +18,6 @@ namespace {
 constexpr std::size_t kMostUnits = 1'000'000;
 constexpr Count kMostItemsKept = 30'000'000;  // nodes and edges of a cohort that stay in memory
 constexpr std::size_t kMostPictures = 12;
-constexpr Node kMostNodesPictured = 3000;
-constexpr Count kMostEdgesPictured = 20'000;
 
 std::uint64_t read_seed(const std::string& text) {
   std::uint64_t seed = 0;
@@ -157,8 +155,7 @@ class Planner {
       }
     }
     const Outline& outline = source.preview.outline;
-    if (pictures_left_ > 0 && outline.nodes <= kMostNodesPictured &&
-        outline.edges <= kMostEdgesPictured &&
+    if (pictures_left_ > 0 && is_drawable(outline.nodes, outline.edges, outline.mapped) &&
         (source.cohort.empty() || pictured_groups_.emplace(source.cohort, source.group()).second)) {
       --pictures_left_;
       add(nullptr, picture_task());

@@ -62,7 +62,7 @@ std::span<const Parameter> figure_parameters() {
 std::span<const Parameter> published_parameters() {
   static const std::vector<Parameter> parameters = [] {
     std::vector<std::string_view> quantities = names_of(metrics());
-    quantities.insert(quantities.end(), {"nodes", "edges", "tail_exponent"});
+    quantities.insert(quantities.end(), {"nodes", "edges"});
     return std::vector<Parameter>{
         required(text_key("network", "the network's name")),
         required(word_key("metric", "the quantity", quantities)),

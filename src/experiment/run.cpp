@@ -68,7 +68,8 @@ class Run {
   bool is_current(const Record& saved, const Unit& unit) const {
     const Source& source = plan_.sources[unit.source];
     if (saved.revisions != unit.task->revisions) return false;
-    if (source.model != nullptr) return true;
+    // The outline of an embedded network may be only a bound.
+    if (source.model != nullptr || source.transform_values.flag("embed")) return true;
     const Json log = parsed(saved.log);
     return log.at("nodes") == source.preview.outline.nodes &&
            log.at("edges") == source.preview.outline.edges;
@@ -161,8 +162,9 @@ class Run {
     }
     const Stopwatch drawing;
     // A picture needs its few edges on the host, so it has them drawn there.
-    const HeldNetwork network =
-        source.draw(seed, first.analysis ? backend : Backend{backend.workers});
+    const HeldNetwork network = at_place(place_of(source), [&] {
+      return source.draw(seed, first.analysis ? backend : Backend{backend.workers});
+    });
     const List& notes = network.notes();
     tell_of(source, {notes.begin() + std::ssize(source.notes), notes.end()});
     return {network, drawing.seconds() - seconds_for_others(backend)};
@@ -178,9 +180,11 @@ class Run {
         .speed = unpacked<double>(team.gather(packed(resources_.speed(unit.task->cost))).front())};
     if (options_.out) checkpoints.folder = checkpoint_folder(*options_.out, unit);
     const Stopwatch working;
-    Record record{
-        unit.task->run({drawn.network, plan_.seed_of(unit.source, unit.realization), backend,
-                        checkpoints, unit.id(), [&](double done) { progress_.credit(u, done); }})};
+    Record record{at_place(place_of(source), [&] {
+      return unit.task->run({drawn.network, plan_.seed_of(unit.source, unit.realization), backend,
+                             checkpoints, unit.id(),
+                             [&](double done) { progress_.credit(u, done); }});
+    })};
     record.log = unit_log(unit, drawn.network, backend, drawn.seconds,
                           working.seconds() - seconds_for_others(backend));
     record.revisions = unit.task->revisions;
@@ -192,6 +196,11 @@ class Run {
     records_.keep(u, std::move(record), options_.out.has_value());
     const std::scoped_lock lock(mutex_);
     if (--files_[unit.source].units_left == 0) files_.erase(unit.source);
+  }
+
+  // Of a fault that shows only in the work.
+  std::string place_of(const Source& source) const {
+    return plan_.sources.size() > 1 ? in_quotes(source.name) : "";
   }
 
   // Orders and coordinates are read as they are needed.

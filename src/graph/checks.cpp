@@ -109,7 +109,10 @@ void require(Need need, const Outline& outline, std::string_view user) {
   };
   if (need == Need::weights)
     lacks("weights", R"(read a file with "weights" (--weights length or strength))");
-  if (need == Need::circle) lacks("a hidden circle", "use the model s1 with dimension 1");
+  if (need == Need::circle)
+    lacks(
+        "a hidden circle",
+        R"(find it with "embed" (--embed), give its "coordinates" (--coordinates FILE), or use the model s1 with dimension 1)");
   if (need == Need::demand) lacks("trips", R"(give a file of them as "demand" (--demand FILE))");
   lacks("positions",
         "give a --node-table with the columns latitude and longitude, or x and y; --positions "

@@ -46,6 +46,13 @@ std::vector<Component> components_without(const Graph& graph, bool links,
   return components;
 }
 
+Component largest_component(const Graph& graph, const Workers& workers) {
+  std::vector<Component> all = components_without(graph, false, {}, workers);
+  if (all.empty()) return {};
+  return std::move(
+      *std::ranges::max_element(all, {}, [](const Component& one) { return one.graph.nodes; }));
+}
+
 Regrowth::Regrowth(const Graph& graph, bool links, std::span<const Count> removed,
                    const Workers& workers)
     : graph_(graph),

@@ -30,6 +30,9 @@ inline Count place_of(const Component& component, Count item) {
 std::vector<Component> components_without(const Graph& graph, bool links,
                                           std::span<const Count> removed, const Workers& workers);
 
+/// Of equal ones, that with the smallest node. It is empty if there are no links.
+Component largest_component(const Graph& graph, const Workers& workers);
+
 /// The components of an attacked graph while what was removed is put back (Newman and Ziff 2000).
 class Regrowth {
  public:

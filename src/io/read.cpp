@@ -5,6 +5,7 @@
 #include "core/refuse.hpp"
 #include "graph/positions.hpp"
 #include "io/archive.hpp"
+#include "io/coordinates.hpp"
 #include "io/formats.hpp"
 #include "io/node_lookup.hpp"
 #include "io/words.hpp"
@@ -228,7 +229,8 @@ Network completed(Network network, const Values& options) {
   if (options.is("weights", "distance")) weigh_by_distance(network);
   if (options.contains("demand"))
     read_demand(open_beside(options.text("demand"), network), network);
-  return network;
+  if (!options.contains("coordinates")) return network;
+  return with_hidden_space(Input::open(options.text("coordinates")), std::move(network));
 }
 
 }  // namespace
@@ -284,6 +286,8 @@ std::span<const Parameter> read_parameters() {
       path_key(
           "demand",
           "trips: rows of origin, destination and amount, a labelled matrix, or a TNTP trips file"),
+      path_key("coordinates",
+               "the hidden geometry, as netfray embed or Mercator writes it (.inf_coord)"),
   };
   return parameters;
 }

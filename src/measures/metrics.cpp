@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "measures/tail.hpp"
 #include "netfray/parameters.hpp"
 
 namespace netfray {
@@ -135,6 +136,18 @@ Reading weighted_diameter(const Observation& seen) {
 Reading efficiency_ratio(const Observation& seen) {
   if (!seen.weighted || std::isinf(seen.straight_closeness)) return {};
   return ratio(seen.weighted->global * ordered_pairs(seen.counts.nodes), seen.straight_closeness);
+}
+
+Reading greedy_success(const Observation& seen) {
+  if (seen.routes.targets == 0) return {};
+  const auto [share, margin] = seen.routes.success;
+  return {share, std::max(share - margin, 0.0), std::min(share + margin, 1.0)};
+}
+
+Reading greedy_stretch(const Observation& seen) {
+  if (seen.routes.targets == 0) return {};
+  const auto [stretch, margin] = seen.routes.stretch;
+  return {stretch, std::max(stretch - margin, 1.0), stretch + margin};
 }
 
 using Seen = const Observation&;
@@ -274,6 +287,32 @@ constexpr Metric kMetrics[] = {
      [](Seen seen) {
        return seen.trips && seen.trips->served > 0 ? Reading{seen.trips->length} : Reading{};
      }},
+    {"tail_exponent",
+     "exponent of the power law that best fits the highest degrees",
+     Basis::degrees,
+     [](Seen seen) {
+       const std::optional<double> gamma = tail_exponent(seen.counts.degrees);
+       return gamma ? Reading{*gamma} : Reading{};
+     },
+     "",
+     {"Power-law tails",
+      "A. Clauset, C. R. Shalizi, M. E. J. Newman, SIAM Rev. 51, 661 (2009). "
+      "doi:10.1137/070710111"}},
+    {"greedy_success",
+     "the share of the largest component's pairs that greedy routing joins",
+     Basis::routes,
+     greedy_success,
+     "",
+     {"Greedy routing",
+      "M. Boguñá, D. Krioukov, K. C. Claffy, Nat. Phys. 5, 74 (2009). doi:10.1038/nphys1130"},
+     ignores},
+    {"greedy_stretch",
+     "mean of hops over distance, of the greedy routes that arrive",
+     Basis::routes,
+     greedy_stretch,
+     "",
+     {},
+     ignores},
 };
 
 }  // namespace

@@ -39,6 +39,14 @@ std::string variant_in(const Plot& plot, const RowView& row) {
   return variant;
 }
 
+// The first of a kind needs no label, unless it was given a name.
+std::string analysis_of(const Saved& saved, std::string_view kind, const RowView& row) {
+  const std::string analysis = row.text("analysis");
+  const bool tells = !analysis.empty() && (analysis != std::string(kind) + " 1" ||
+                                           saved.analysis(kind, row).contains("name"));
+  return tells ? analysis : "";
+}
+
 // The rows of one curve.
 struct Trace {
   std::size_t group;    // of networks
@@ -58,8 +66,11 @@ class Chart {
         swept_(!plot_.x.empty()            ? ""
                : description.contains("x") ? description.text("x")
                                            : "nodes") {
+    const std::vector<RowView> saved_rows = saved.rows(table_);
+    const auto first =
+        std::ranges::find_if(saved_rows, std::bind_front(&Chart::is_asked_for, this));
+    if (first != saved_rows.end()) plot_ = plot_of(*first);
     std::vector<RowView> rows = selected(table_);
-    if (!rows.empty()) plot_ = plot_of(rows.front());
     const std::size_t own_rows = rows.size();
     if (description.flag("baseline"))
       std::ranges::copy(selected(table_ + "_randomized"), std::back_inserter(rows));
@@ -73,7 +84,8 @@ class Chart {
       const RowView& row = rows[r];
       const auto group = group_of.find(row.network());
       if (group == group_of.end()) continue;
-      std::string variant = one_analysis ? variant_in(plot_, row) : variant_of(saved, kind_, row);
+      std::string variant = variant_in(plot_, row);
+      if (!one_analysis) extend(variant, analysis_of(saved, kind_, row));
       if (r >= own_rows) extend(variant, "randomized");
       const double level = row.real(plot_.levels).value_or(0);
       levels_.insert(level);
@@ -126,16 +138,20 @@ class Chart {
     return plot_.words.contains(column) ? plot_.words.at(column) : in_words(column);
   }
 
+  bool is_asked_for(const RowView& row) const {
+    const std::string analysis = row.text("analysis");
+    return takes(description_, saved_.networks[row.network()]) &&
+           lists(description_, "strategies", row.text("strategy")) &&
+           (analysis.empty() || lists(description_, "analyses", analysis));
+  }
+
   std::vector<RowView> selected(const std::string& table, bool as_plotted = true) const {
     std::vector<RowView> rows = as_plotted && saved_.plotted.contains(table)
                                     ? saved_.plotted.at(table).views()
                                     : saved_.rows(table);
     std::erase_if(rows, [&](const RowView& row) {
       const SavedNetwork& network = saved_.networks[row.network()];
-      const std::string analysis = row.text("analysis");
-      return !takes(description_, network) || !(swept_.empty() || network.sweeps(swept_)) ||
-             !lists(description_, "strategies", row.text("strategy")) ||
-             !(analysis.empty() || lists(description_, "analyses", analysis)) || !x_of(row) ||
+      return !is_asked_for(row) || !(swept_.empty() || network.sweeps(swept_)) || !x_of(row) ||
              (description_.contains("to") && *x_of(row) > description_.real("to"));
     });
     return rows;
@@ -191,7 +207,7 @@ class Chart {
       Point& point = found.emplace_back(Point{x.mean, y.mean, y.mean - y.sd(), y.mean + y.sd()});
       if (log && y.sd() > 0) point.low = y.mean * y.mean / point.high;
       if (column != "assortativity") point.low = std::max(point.low, 0.0);
-      if (column == "giant_fraction" || column == "demand_served")
+      if (column == "giant_fraction" || column == "demand_served" || column == "greedy_success")
         point.high = std::min(point.high, 1.0);
       if (y.count == 1 && lows.count == 1 && highs.count == 1)
         point = {x.mean, y.mean, lows.mean, highs.mean};
@@ -326,10 +342,7 @@ std::string variant_of(const Saved& saved, std::string_view kind, const RowView&
   const TableSchema* first = kind.empty() ? nullptr : &find_table(kind).second;
   std::string variant =
       variant_in(first != nullptr && first->plot != nullptr ? first->plot({}) : Plot{}, row);
-  const std::string analysis = row.text("analysis");
-  if (!analysis.empty() &&
-      (analysis != std::string(kind) + " 1" || saved.analysis(kind, row).contains("name")))
-    extend(variant, analysis);
+  extend(variant, analysis_of(saved, kind, row));
   return variant;
 }
 

@@ -81,11 +81,8 @@ std::vector<Values> usual_figures(const Saved& saved) {
   add_declared(saved, true, usual);
   add_sweeps(saved, usual);
   add_declared(saved, false, usual);
-  const bool hidden = std::ranges::count(saved.networks, "s1", &SavedNetwork::model) > 0;
-  usual.push_back(described("Networks", "networks",
-                            hidden ? "Larger dots have more links. S1 lies in its hyperbolic disc, "
-                                     "with hubs near the centre."
-                                   : "Larger dots have more links. The layout is by springs."));
+  usual.push_back(
+      described("Networks", "networks", "Larger dots have more links.", {{"usual", true}}));
   return usual;
 }
 

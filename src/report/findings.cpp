@@ -190,7 +190,8 @@ Finding strategies_compared(const Saved& saved) {
 Finding self_similarity(const Saved& saved) {
   Finding finding{
       "Self-similarity",
-      "The collapse score is 0 where c(z) is one curve at every threshold. As a rule of thumb, a "
+      "The collapse score is 0 where c(z) is one curve at every threshold or layer. As a rule of "
+      "thumb, a "
       "ratio to the score of randomized copies below 0.35 is self-similar, and up to 0.8 weakly "
       "so. Self-similarity neither proves nor excludes a hidden geometry.",
       {"network", "collapse score", "randomized", "ratio", "verdict"}};
@@ -208,6 +209,34 @@ Finding self_similarity(const Saved& saved) {
     extend(row[0], variant);
   }
   return finding;
+}
+
+Finding embeddings(const Saved& saved) {
+  constexpr std::pair<const char*, const char*> kColumns[] = {
+      {"nodes", "nodes"},
+      {"beta", "β"},
+      {"mu", "μ"},
+      {"log_likelihood", "log-likelihood"},
+      {"clustering_degree_ge2", "clustering (k ≥ 2)"},
+      {"twin_clustering", "that of its twins"},
+      {"greedy_success", "greedy success"},
+      {"greedy_stretch", "greedy stretch"},
+      {"hidden_auc", "AUC of hidden links"},
+      {"hidden_auc_degrees", "that by degrees alone"}};
+  Finding finding{"Hidden geometry",
+                  "The circle model, fitted to the largest component. A good fit is evidence of a "
+                  "geometry, and no proof. From embed.csv.",
+                  {"network"}};
+  const std::vector<Group> groups = groups_of(saved, "embed", "embed");
+  for (const Group& group : groups)
+    extend(finding.rows.emplace_back(List{group.network})[0], group.variant);
+  for (const auto& [column, title] : kColumns) {
+    if (groups.empty() || !groups[0].rows[0].table->find(column)) continue;
+    finding.header.emplace_back(title);
+    for (std::size_t g = 0; g < groups.size(); ++g)
+      finding.rows[g].push_back(summary(groups[g].rows, column));
+  }
+  return !groups.empty() && groups.size() <= kMostSideBySide ? transposed(finding) : finding;
 }
 
 Finding repairs_compared(const Saved& saved) {
@@ -313,8 +342,8 @@ std::vector<Finding> what_was_run(const Saved& saved) {
 }
 
 std::vector<Finding> findings_of(const Saved& saved) {
-  std::vector<Finding> all{slopes(saved), key_numbers(saved), strategies_compared(saved),
-                           self_similarity(saved), repairs_compared(saved)};
+  std::vector<Finding> all{slopes(saved),          key_numbers(saved), strategies_compared(saved),
+                           self_similarity(saved), embeddings(saved),  repairs_compared(saved)};
   std::ranges::move(rankings_of(saved), std::back_inserter(all));
   std::erase_if(all, [](const Finding& finding) { return finding.rows.empty(); });
   for (Finding& finding : all) finding = cut_short(std::move(finding));

@@ -120,21 +120,40 @@ Panel picture(const Table& nodes, const Table& edges, std::uint64_t seed) {
   return panel;
 }
 
+// An embedding's picture is the better one. Empty if there is none.
+std::string picture_stem(const Saved& saved, std::size_t network) {
+  List tasks;
+  for (std::size_t a = 0; a < saved.config.analyses.size(); ++a) {
+    if (saved.config.analyses[a].is("kind", "embed"))
+      tasks.push_back(fmt::format("a{}-embed", a + 1));
+  }
+  tasks.emplace_back("picture");
+  for (const std::string& task : tasks) {
+    std::string stem = saved.folder / "networks" / fmt::format("n{}-r1-{}", network + 1, task);
+    if (std::filesystem::exists(stem + "-nodes.csv")) return stem;
+  }
+  return {};
+}
+
 }  // namespace
 
 Figure pictures(const Saved& saved, const Values& description) {
   const std::uint64_t seed = std::strtoull(saved.config.settings.text("seed").c_str(), nullptr, 10);
   Figure figure;
+  bool has_disc = false;
   std::set<std::string> shown;  // one size of a sweep over N is enough
   for (std::size_t n = 0; n < saved.networks.size(); ++n) {
-    const std::string stem = saved.folder / "networks" / fmt::format("n{}-r1-picture", n + 1);
-    if (!takes(description, saved.networks[n]) || !std::filesystem::exists(stem + "-nodes.csv"))
-      continue;
+    const std::string stem = picture_stem(saved, n);
+    if (!takes(description, saved.networks[n]) || stem.empty()) continue;
     if (!shown.insert(saved.networks[n].label("nodes")).second) continue;
     figure.panels.push_back(
         picture(read_table(stem + "-nodes.csv"), read_table(stem + "-edges.csv"), seed));
     figure.panels.back().title = saved.networks[n].label();
+    has_disc |= figure.panels.back().curves.front().style->colour == rim().style->colour;
   }
+  if (description.contains("usual"))
+    figure.caption = has_disc ? "A disc is the hidden hyperbolic space, with hubs near the centre."
+                              : "The layout is by springs.";
   return figure;
 }
 

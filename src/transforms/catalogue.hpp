@@ -28,6 +28,7 @@ inline std::span<const Transform> transforms() {
       NETFRAY_DECLARED(Transform, strongest_transform),
       NETFRAY_DECLARED(Transform, binarize_transform),
       NETFRAY_DECLARED(Transform, randomize_transform),
+      NETFRAY_DECLARED(Transform, embed_transform),
   };
   return all;
 }

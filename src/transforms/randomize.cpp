@@ -102,7 +102,9 @@ Transform randomize_transform() {
   return {{flag_key("randomize", "rewire it at random, keeping every degree", false)},
           "randomized",
           true,
-          [](const Values&, const Graph*, Outline& outline) { outline.on_circle = false; },
+          [](const Values&, const Graph*, Outline& outline) {
+            outline.on_circle = outline.mapped = false;
+          },
           plan_swaps,
           [](Network network, const Values&, const Seed& seed, const Backend& backend) {
             network.hidden.reset();

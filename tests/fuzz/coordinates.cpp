@@ -1,4 +1,4 @@
-#include "models/s1/coordinates.hpp"
+#include "io/coordinates.hpp"
 
 #include "netfray/s1.hpp"
 #include "reading.hpp"
@@ -9,7 +9,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace netfray;
   try {
     auto [space, names, header, sha256, given] =
-        s1::read_coordinates(io::Input("input", {data, data + size}));
+        io::read_coordinates(io::Input("input", {data, data + size}));
     space.connection.exponent = 3.5;
     space.connection.mu = 0.1;
     const bool linear = size % 2 == 1 && space.connection.dimension == 1;

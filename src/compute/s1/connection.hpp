@@ -15,7 +15,6 @@
 namespace netfray::s1 {
 
 inline constexpr Count kHalfTurn = Count{1} << 63;
-inline constexpr double kRadiansPerUnit = portable::kPi * 0x1p-63;
 
 /// The shorter way round, in 2^-64 turns.
 NETFRAY_HOST_DEVICE inline Count arc(Count a, Count b) { return std::min(a - b, b - a); }

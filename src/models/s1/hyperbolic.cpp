@@ -1,10 +1,11 @@
 // The hidden space as a hyperbolic one, and as a coordinates file.
 
+#include "models/s1/hyperbolic.hpp"
+
 #include <fmt/format.h>
 
 #include "compute/s1/connection.hpp"
 #include "core/files.hpp"
-#include "models/s1/coordinates.hpp"
 #include "netfray/error.hpp"
 #include "netfray/s1.hpp"
 
@@ -39,20 +40,11 @@ std::string cell_for(const std::string& name) {
   return cell + '"';
 }
 
-}  // namespace
-
-std::vector<double> hyperbolic_radii(const HiddenSpace& space) {
-  check_space(space);
-  const double rim = disc_radius(space);
-  std::vector<double> radii = space.kappa;
-  for (double& r : radii)
-    r = rim - 2 * portable::log(r / space.kappa0) / space.connection.dimension;
-  return radii;
-}
-
-void s1::write_layout(const HiddenSpace& space, const std::function<std::string(Node)>& name,
-                      const std::function<double(Node, int)>& position,
-                      const std::function<void(std::string_view)>& write) {
+// Gives `write` the text of a coordinates file. position(v, k) is a node's theta, or on a sphere
+// its component k. Seeds depend on this text, so it must not change.
+void write_layout(const HiddenSpace& space, const std::function<std::string(Node)>& name,
+                  const std::function<double(Node, int)>& position,
+                  const std::function<void(std::string_view)>& write) {
   const int dimension = space.connection.dimension;
   const std::vector<double> radii = hyperbolic_radii(space);
   write(header_of(space));
@@ -67,18 +59,45 @@ void s1::write_layout(const HiddenSpace& space, const std::function<std::string(
   }
 }
 
+}  // namespace
+
+std::vector<double> hyperbolic_radii(const HiddenSpace& space) {
+  check_space(space);
+  const double rim = disc_radius(space);
+  std::vector<double> radii = space.kappa;
+  for (double& r : radii)
+    r = rim - 2 * portable::log(r / space.kappa0) / space.connection.dimension;
+  return radii;
+}
+
+std::string s1::hash_of_values(io::Coordinates read) {
+  // The layout needs both numbers. Where the file lacks one, the model's key is in the seed anyway.
+  Connection& connection = read.space.connection;
+  const bool power = read.header.contains("alpha");
+  read.header.insert({{"beta", connection.dimension + 1.0}, {"mu", 1.0}});
+  connection.falloff = power ? Falloff::power : Falloff::fermi_dirac;
+  connection.exponent = read.header.real(power ? "alpha" : "beta");
+  connection.mu = read.header.real("mu");
+  std::string text;
+  write_layout(
+      read.space, [&](Node v) { return read.name(v); },
+      [&](Node v, int k) { return read.given[v][k]; },
+      [&](std::string_view more) { text += more; });
+  return sha256(text);
+}
+
 void write_coordinates(const Network& network, const std::filesystem::path& file) {
   check_network(network);
-  if (!network.hidden) throw InputError("only a network of the model s1 has hidden coordinates");
+  if (!network.hidden)
+    throw InputError("only a network of the model s1, or an embedded one, has hidden coordinates");
   const HiddenSpace& space = *network.hidden;
   const int dimension = space.connection.dimension;
   const double sphere = s1::radius(dimension, space.kappa.size());
   AtomicFile out(file);
-  s1::write_layout(
+  write_layout(
       space, [&](Node v) { return network.name(v); },
       [&](Node v, int k) {
-        return dimension == 1 ? static_cast<double>(space.angle[v]) * s1::kRadiansPerUnit
-                              : sphere * space.direction[v][k];
+        return dimension == 1 ? radians(space.angle[v]) : sphere * space.direction[v][k];
       },
       [&](std::string_view text) { out.write(text); });
   out.commit();

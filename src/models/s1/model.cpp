@@ -8,8 +8,8 @@
 #include "backend/s1_links.hpp"
 #include "compute/s1/connection.hpp"
 #include "core/refuse.hpp"
+#include "io/coordinates.hpp"
 #include "models/catalogue.hpp"
-#include "models/s1/coordinates.hpp"
 #include "models/s1/hidden_nodes.hpp"
 #include "netfray/s1.hpp"
 
@@ -64,17 +64,17 @@ bool has_number(const Values& values, const std::string& key) {
   return values.contains(key) && std::holds_alternative<double>(values.at(key));
 }
 
-s1::Coordinates read_given(const std::string& file) {
+io::Coordinates read_given(const std::string& file) {
   std::error_code unknown;
   if (file == "-" || std::filesystem::is_fifo(file, unknown)) {
     throw InputError(
         R"("coordinates" is read again for each network, so it must be a file and not a pipe)");
   }
-  return s1::read_coordinates(io::Input::open(file));
+  return io::read_coordinates(io::Input::open(file));
 }
 
 // Adds what a coordinates file settles. Only mu may be overruled, and only by name.
-void adopt(Values& values, const s1::Coordinates& given) {
+void adopt(Values& values, const io::Coordinates& given) {
   const std::string file = values.text("coordinates");
   Values settled = given.header;
   try {
@@ -165,7 +165,7 @@ struct Recipe {
   }
 
   Values values;
-  std::optional<s1::Coordinates> given;
+  std::optional<io::Coordinates> given;
   Count nodes = 0;
   int dimension = 1;
   Sampler sampler = Sampler::pairs;

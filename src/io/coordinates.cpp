@@ -1,27 +1,24 @@
-#include "models/s1/coordinates.hpp"
+#include "io/coordinates.hpp"
 
 #include <cmath>
 
-#include "compute/s1/connection.hpp"
-#include "core/files.hpp"
+#include "core/text.hpp"
 #include "io/names.hpp"
 #include "io/table.hpp"
 #include "io/words.hpp"
 
-namespace netfray::s1 {
+namespace netfray::io {
 namespace {
 
 constexpr double kLeastKappa = 1e-20;
 constexpr double kGreatestKappa = 1e20;
-constexpr std::string_view kRowForm =
+constexpr std::string_view kCoordinatesForm =
     "a row is a name, kappa, theta and perhaps a radius; on a sphere, a name, kappa, a radius and "
     "the 3 or 4 components of a position";
-constexpr std::array<std::string_view, 5> kNameTitles{"vertex", "node", "name", "label", "id"};
-constexpr std::string_view kTotalNames[] = {
+constexpr std::array<std::string_view, 5> kVertexTitles{"vertex", "node", "name", "label", "id"};
+constexpr std::string_view kTotalRowNames[] = {
     "total",  "totals",   "grand total", "subtotal", "sum",  "mean",   "average", "count", "summe",
     "gesamt", "ergebnis", "totale",      "somme",    "suma", "totaal", "合计",    "合計"};
-
-using Cells = std::span<const std::string_view>;
 
 struct CoordinateColumns {
   std::size_t name = 0;
@@ -29,34 +26,34 @@ struct CoordinateColumns {
   std::vector<std::size_t> position{};  ///< theta, or the components on a sphere
 };
 
-bool is_header(const io::SampleRow& row) {
+bool is_coordinates_header(const SampleRow& row) {
   const std::string line = lowercase(row.line);
-  return (io::has(line, "kappa") || io::has(line, "theta")) && row.numbers() == 0 &&
-         std::ranges::find_first_of(row.cells, kNameTitles, {}, lowercase) != row.cells.end();
+  return (has(line, "kappa") || has(line, "theta")) && row.numbers() == 0 &&
+         std::ranges::find_first_of(row.cells, kVertexTitles, {}, lowercase) != row.cells.end();
 }
 
-bool is_data(const io::SampleRow& row) { return row.numbers() >= 2; }
+bool is_coordinates_row(const SampleRow& row) { return row.numbers() >= 2; }
 
-std::optional<CoordinateColumns> by_count(std::size_t count) {
+std::optional<CoordinateColumns> columns_by_count(std::size_t count) {
   if (count == 3 || count == 4) return {{.position = {2}}};
   if (count == 6) return {{.position = {3, 4, 5}}};
   if (count == 7) return {{.position = {3, 4, 5, 6}}};
   return std::nullopt;
 }
 
-std::optional<CoordinateColumns> by_title(std::vector<std::string> titles) {
+std::optional<CoordinateColumns> columns_by_title(std::vector<std::string> titles) {
   for (std::string& title : titles) title = lowercase(title);
   const auto titled = [&](const std::vector<std::string_view>& words) {
     std::vector<std::size_t> found;
     for (std::size_t c = 0; c < titles.size(); ++c) {
       const auto matches = [&](std::string_view word) {
-        return word.size() > 2 ? io::has(titles[c], word) : titles[c] == word;
+        return word.size() > 2 ? has(titles[c], word) : titles[c] == word;
       };
       if (std::ranges::any_of(words, matches)) found.push_back(c);
     }
     return found;
   };
-  const std::vector<std::size_t> name = titled({kNameTitles.begin(), kNameTitles.end()});
+  const std::vector<std::size_t> name = titled({kVertexTitles.begin(), kVertexTitles.end()});
   const std::vector<std::size_t> kappa = titled({"kappa", "κ"});
   std::vector<std::size_t> position = titled({"theta", "angle", "θ"});
   if (position.size() != 1) {
@@ -73,12 +70,12 @@ std::optional<CoordinateColumns> by_title(std::vector<std::string> titles) {
 
 class CoordinatesReader {
  public:
-  explicit CoordinatesReader(const io::Input& input) : input_(input) {
+  explicit CoordinatesReader(const Input& input) : input_(input) {
     rows_.on_comment = [this](std::string_view line) { read_comment(line); };
   }
 
   Coordinates read() {
-    if (table_.sample.empty()) input_.fail("there are no nodes; {}", kRowForm);
+    if (table_.sample.empty()) input_.fail("there are no nodes; {}", kCoordinatesForm);
     while (rows_.next()) {
       if (rows_.place() >= table_.data_place()) {
         read_row();
@@ -120,7 +117,7 @@ class CoordinatesReader {
 
   double coordinate(std::string_view what, std::string_view cell) {
     if (const std::optional<double> value = decimals_.read_ungrouped(cell)) return *value;
-    const bool mixed = io::loose_number(cell) && io::has(";\t", {&table_.dialect.separator, 1});
+    const bool mixed = loose_number(cell) && has(";\t", {&table_.dialect.separator, 1});
     input_.fail(rows_.place(), "{} is {}, but {}", what, in_quotes(cell),
                 mixed ? "other numbers have another decimal mark" : "must be a number such as 1.5");
   }
@@ -132,18 +129,18 @@ class CoordinatesReader {
     text.erase(0, text.find_first_not_of("#%- \t"));
     const std::size_t colon = text.find(':');
     if (colon == std::string::npos && rows_.place() < table_.data_place()) {
-      io::SampleRow words{rows_.place(), line};
-      for (std::string_view rest = text, word; !(word = io::take_word(rest)).empty();)
+      SampleRow words{rows_.place(), line};
+      for (std::string_view rest = text, word; !(word = take_word(rest)).empty();)
         words.cells.emplace_back(word);
-      if (is_header(words) && (!table_.header || table_.header->place < words.place))
+      if (is_coordinates_header(words) && (!table_.header || table_.header->place < words.place))
         table_.header = words;
     }
     const std::string key(trimmed(text.substr(0, colon)));
     if (colon == std::string::npos ||
-        !io::is_one_of(key, {"alpha", "beta", "mu", "kappa_min", "nb. vertices"}))
+        !is_one_of(key, {"alpha", "beta", "mu", "kappa_min", "nb. vertices"}))
       return;
     const std::string_view cell = trimmed(std::string_view(text).substr(colon + 1));
-    const std::optional<double> value = io::loose_number(cell);
+    const std::optional<double> value = loose_number(cell);
     if (!value)
       input_.fail(rows_.place(), "{} is {}, but must be a number such as 1.5", key,
                   in_quotes(cell));
@@ -155,11 +152,13 @@ class CoordinatesReader {
   CoordinateColumns find_columns() {
     List titles = table_.header ? table_.header->cells : List();
     while (!titles.empty() && titles.back().empty()) titles.pop_back();
-    table_.width = std::min(io::usual_width(table_.sample), std::max(table_.width, titles.size()));
+    table_.width = std::min(usual_width(table_.sample), std::max(table_.width, titles.size()));
     if (titles.size() + 1 == table_.width) titles.emplace(titles.begin());  // over R's row names
     const bool titled = table_.header && titles.size() == table_.width;
-    if (const auto columns = titled ? by_title(titles) : by_count(table_.width)) return *columns;
-    if (!titled) input_.fail(rows_.place(), "this row has {} columns; {}", table_.width, kRowForm);
+    if (const auto columns = titled ? columns_by_title(titles) : columns_by_count(table_.width))
+      return *columns;
+    if (!titled)
+      input_.fail(rows_.place(), "this row has {} columns; {}", table_.width, kCoordinatesForm);
     input_.fail(table_.header->place,
                 "the titles must have a name, one kappa and one theta, or on a sphere pos1, pos2 "
                 "and so on in place of theta");
@@ -167,13 +166,13 @@ class CoordinatesReader {
 
   void read_row() {
     if (handles_.empty()) columns_ = find_columns();
-    const Cells cells = rows_.cells();
+    const Cells& cells = rows_.cells();
     if (!table_.fits(cells))
       input_.fail(rows_.place(), "this row has {} columns, but others have {}", cells.size(),
                   table_.width);
     const std::string_view name = cells[columns_.name];
     if (name.empty()) input_.fail(rows_.place(), "the node has no name");
-    if (std::ranges::count(kTotalNames, as_word(name.substr(0, name.find(':')))) > 0)
+    if (std::ranges::count(kTotalRowNames, as_word(name.substr(0, name.find(':')))) > 0)
       total_row_ = rows_.place();
     handles_.push_back(names_.add(name));
     const double kappa = space_.kappa.emplace_back(coordinate("kappa", cells[columns_.kappa]));
@@ -194,9 +193,9 @@ class CoordinatesReader {
   }
 
   Count angle(double theta) const {
-    if (std::abs(theta) > 4 * portable::kPi)
+    if (std::abs(theta) > 4 * std::numbers::pi)
       input_.fail(rows_.place(), "theta is {}, but must be in radians, from 0 to 2 pi", theta);
-    return static_cast<Count>(static_cast<__int128_t>(theta / kRadiansPerUnit));
+    return angle_of(theta);
   }
 
   Direction direction(Direction position) {
@@ -205,7 +204,8 @@ class CoordinatesReader {
     const double length = std::sqrt(square);
     if (space_.direction.empty()) radius_ = length;
     if (!std::isnormal(square) || std::abs(length / radius_ - 1) > 0.05) {
-      input_.fail(rows_.place(), "the positions must lie on one sphere around 0; {}", kRowForm);
+      input_.fail(rows_.place(), "the positions must lie on one sphere around 0; {}",
+                  kCoordinatesForm);
     }
     for (double& component : position) component /= length;
     return position;
@@ -218,38 +218,22 @@ class CoordinatesReader {
     for (Count i = 0; i < by_row.size(); ++i) values[names_.node(handles_[i])] = by_row[i];
   }
 
-  const io::Input& input_;
-  io::TextTable table_ = io::open_table(input_, {is_header, is_data});
+  const Input& input_;
+  TextTable table_ = open_table(input_, {is_coordinates_header, is_coordinates_row});
   CoordinateColumns columns_;
-  io::RowReader rows_ = table_.rows_from(0);
-  io::Decimals decimals_{input_, {}, table_.dialect.separator};
-  io::Names names_{input_.text().size()};
+  RowReader rows_ = table_.rows_from(0);
+  Decimals decimals_{input_, {}, table_.dialect.separator};
+  Names names_{input_.text().size()};
   double radius_ = 0;
   Values settings_;
-  std::vector<io::Handle> handles_;
+  std::vector<Handle> handles_;
   HiddenSpace space_;
   std::vector<Direction> given_;
-  std::optional<io::Place> total_row_;
+  std::optional<Place> total_row_;
 };
 
 }  // namespace
 
-Coordinates read_coordinates(const io::Input& input) { return CoordinatesReader(input).read(); }
+Coordinates read_coordinates(const Input& input) { return CoordinatesReader(input).read(); }
 
-std::string hash_of_values(Coordinates read) {
-  // The layout needs both numbers. Where the file lacks one, the model's key is in the seed anyway.
-  Connection& connection = read.space.connection;
-  const bool power = read.header.contains("alpha");
-  read.header.insert({{"beta", connection.dimension + 1.0}, {"mu", 1.0}});
-  connection.falloff = power ? Falloff::power : Falloff::fermi_dirac;
-  connection.exponent = read.header.real(power ? "alpha" : "beta");
-  connection.mu = read.header.real("mu");
-  std::string text;
-  write_layout(
-      read.space, [&](Node v) { return read.names.empty() ? std::to_string(v) : read.names[v]; },
-      [&](Node v, int k) { return read.given[v][k]; },
-      [&](std::string_view more) { text += more; });
-  return sha256(text);
-}
-
-}  // namespace netfray::s1
+}  // namespace netfray::io
