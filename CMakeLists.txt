@@ -26,7 +26,9 @@ include(cmake/units.cmake)
 # What every target of the project compiles with. Fused multiply-adds are off because they would
 # make the last bit of a result depend on the processor.
 add_library(netfray_internal INTERFACE)
-target_include_directories(netfray_internal INTERFACE src .)
+target_include_directories(netfray_internal INTERFACE src . ${generated})
+target_link_libraries(netfray_internal INTERFACE fmt::fmt-header-only)
+target_compile_definitions(netfray_internal INTERFACE ZLIB_CONST)
 target_compile_options(netfray_internal INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wshadow>"
   "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;--expt-relaxed-constexpr;--extended-lambda>"
@@ -56,10 +58,10 @@ list(FILTER program_sources EXCLUDE REGEX "/ranks\\.cpp$") # the one file that d
 folder_units(program_sources ${program_sources})
 add_library(commands OBJECT ${program_sources}) # these need not wait for the library
 target_include_directories(commands PRIVATE include)
-target_link_libraries(commands PRIVATE netfray_internal fmt::fmt)
+target_link_libraries(commands PRIVATE netfray_internal)
 add_executable(netfray_program src/cli/ranks.cpp)
 set_target_properties(netfray_program PROPERTIES OUTPUT_NAME netfray)
-target_link_libraries(netfray_program PRIVATE commands netfray netfray_internal fmt::fmt)
+target_link_libraries(netfray_program PRIVATE commands netfray netfray_internal)
 if(NETFRAY_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
   find_package(MPI COMPONENTS CXX QUIET)

@@ -13,6 +13,19 @@ set(without_data REGEX "/configs/data$" EXCLUDE)
 install(DIRECTORY configs DESTINATION share/netfray ${without_data})
 install(DIRECTORY docs/ examples TYPE DOC)
 install(FILES CHANGELOG.md TYPE DOC)
+install(FILES ${netfray_notices} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices)
+
+# The program writes these itself.
+function(install_printed file folder)
+  if(NOT CMAKE_CROSSCOMPILING)
+    add_custom_command(TARGET netfray_program POST_BUILD
+      COMMAND netfray_program ${ARGN} > ${generated}/${file})
+    install(FILES ${generated}/${file} DESTINATION ${folder})
+  endif()
+endfunction()
+install_printed(netfray.1 ${CMAKE_INSTALL_MANDIR}/man1 man)
+install_printed(netfray ${CMAKE_INSTALL_DATADIR}/bash-completion/completions completion bash)
+install_printed(_netfray ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions completion zsh)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/netfray)
 set(cuda_runtime CUDA::cudart_static)
@@ -35,9 +48,8 @@ whether a hidden geometry shapes it. Holds the program and the C++ library.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "gnuplot-nox | gnuplot, fonts-dejavu-core")
-  # For linking the library.
+  # For linking the library, and for running a figure's script.
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-    "libfmt-dev, libcsv-dev, libpugixml-dev, libssl-dev, libzip-dev, zlib1g-dev")
+    "libmd-dev, libminizip-dev, libpugixml-dev, zlib1g-dev, gnuplot")
   include(CPack)
 endif()

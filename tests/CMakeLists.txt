@@ -6,7 +6,7 @@ set(NETFRAY_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Reference data,
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC .)
-target_link_libraries(test_support PUBLIC netfray netfray_internal fmt::fmt)
+target_link_libraries(test_support PUBLIC netfray netfray_internal)
 target_compile_definitions(test_support PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS ${has_cuda})
 target_compile_options(test_support PUBLIC $<$<CONFIG:Release>:-O1>) # tests take longer to compile than to run
 

@@ -29,8 +29,7 @@ std::string to_json(const Benchmark& benchmark);
 /// anything but an earlier benchmark.
 void prepare_benchmark_folder(const std::filesystem::path& folder, const List& inputs);
 
-/// Writes bench.json and a figure in a folder that exists. Tells `notify` if there is no gnuplot.
-void save_benchmark(const Benchmark& benchmark, const std::filesystem::path& folder,
-                    const std::function<void(const std::string&)>& notify);
+/// Writes bench.json and a figure in a folder that exists.
+void save_benchmark(const Benchmark& benchmark, const std::filesystem::path& folder);
 
 }  // namespace netfray

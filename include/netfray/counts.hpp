@@ -159,8 +159,8 @@ MemoryNeed count_memory(const Backend& backend, Node nodes, Count edges, const R
 /// Distances in a grid or a road network take five to fifty times as long.
 double count_cpu_seconds(const Outline& outline, const Request& request);
 
-/// The vector instructions that count() uses on this CPU: "avx512", "avx2" or "portable". The
-/// environment variable NETFRAY_VECTORS, set to one of these names, is an upper limit.
+/// The vector instructions that count() uses on this CPU: "avx512", "avx2", "neon" or "portable".
+/// The environment variable NETFRAY_VECTORS, set to one of these names, is an upper limit.
 std::string cpu_vector_name();
 
 }  // namespace netfray

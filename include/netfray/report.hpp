@@ -16,8 +16,8 @@ struct ReportOptions {
 };
 
 /// Draws figures/ and writes report.html in a results folder, from its tables and manifest alone,
-/// and gives the page's path. Without gnuplot the page has no figures, and `notify` says what to
-/// install. Throws InputError if the folder holds no results, or those of a later format.
+/// and gives the page's path. Throws InputError if the folder holds no results, or those of a later
+/// format.
 std::filesystem::path write_report(const std::filesystem::path& folder,
                                    const ReportOptions& options = {});
 

@@ -1,10 +1,32 @@
 #include <fmt/format.h>
 
 #include "analyses/analysis.hpp"
+#include "graph/attributes.hpp"
+#include "graph/positions.hpp"
+#include "netfray/error.hpp"
 #include "netfray/s1.hpp"
 
 namespace netfray {
 namespace {
+
+// Attributes that only look like positions must not stop a run that has no other use for them.
+bool has_sound_positions(const Network& network) {
+  try {
+    return NodePositions(network, "a map").nodes() > 0;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+void add_positions(Table& nodes, const Network& network) {
+  const Axes axes = axes_of(network).value();
+  nodes.columns.insert(nodes.columns.end(),
+                       {axes.degrees ? "longitude" : "x", axes.degrees ? "latitude" : "y"});
+  for (const std::string& axis : {axes.east, axes.north}) {
+    for (Node v = 0; const double value : numbers_of(network, axis))
+      nodes.rows[v++].push_back(std::isnan(value) ? Cell() : Cell(value));
+  }
+}
 
 Output picture(const UnitContext& context) {
   Network network = context.network.about();
@@ -25,6 +47,7 @@ std::map<std::string, std::string> picture_files(const Network& network, const s
                           on_circle ? Cell(radians(network.hidden->angle[v])) : Cell(),
                           on_circle ? Cell(radii[v]) : Cell()});
   }
+  if (has_sound_positions(network)) add_positions(nodes, network);
   Table edges{{"source_row", "target_row"}};
   for (const auto [u, v] : graph.edges) edges.rows.push_back({whole(u), whole(v)});
   return {{fmt::format("networks/{}-nodes.csv", stem), to_csv(nodes)},

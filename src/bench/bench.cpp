@@ -217,11 +217,9 @@ void prepare_benchmark_folder(const std::filesystem::path& folder, const List& i
   }
 }
 
-void save_benchmark(const Benchmark& benchmark, const std::filesystem::path& folder,
-                    const std::function<void(const std::string&)>& notify) {
+void save_benchmark(const Benchmark& benchmark, const std::filesystem::path& folder) {
   write_file(folder / "bench.json", to_json(benchmark));
-  if (!benchmark.timings.rows.empty() && !report::draw(timings_figure(benchmark.timings), folder))
-    notify(std::string(report::kInstallGnuplot));
+  if (!benchmark.timings.rows.empty()) report::draw(timings_figure(benchmark.timings), folder);
 }
 
 }  // namespace netfray

@@ -32,7 +32,7 @@ void bench(const Call& call) {
   if (saved) prepare_benchmark_folder(call.options.text("out"), call.arguments);
   const Benchmark benchmark = run_benchmark(std::move(networks), call.options, tell);
   print(call.options.flag("json") ? to_json(benchmark) : benchmark_text(benchmark));
-  if (saved) save_benchmark(benchmark, call.options.text("out"), tell);
+  if (saved) save_benchmark(benchmark, call.options.text("out"));
 }
 
 }  // namespace

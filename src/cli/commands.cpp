@@ -55,4 +55,18 @@ RunOptions interactive(const Config& config, const Team& team) {
 
 int caught_signal() { return caught; }
 
+Command program_command() {
+  std::vector<Command> commands = analysis_commands();
+  commands.insert(commands.begin(), run_command());
+  commands.insert(commands.end(),
+                  {generate_command(), convert_command(), report_command(), bench_command(),
+                   devices_command(), schema_command(), completion_command(), man_command()});
+  return {.name = "netfray",
+          .help =
+              "How a network stands up to failures and attacks, and whether a hidden geometry "
+              "shapes it.",
+          .example = "netfray attack edges.csv --by random,degree_initial --out results",
+          .subcommands = commands};
+}
+
 }  // namespace netfray::cli

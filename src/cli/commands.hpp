@@ -45,6 +45,11 @@ Command bench_command();
 Command report_command();
 Command devices_command();
 Command schema_command();
+Command completion_command();
+Command man_command();
+
+/// With all of those under it.
+Command program_command();
 
 /// Those of the parameters that have, or lack, these keys.
 std::vector<Parameter> with_keys(std::span<const Parameter> parameters,

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "cli/terminal.hpp"
 #include "netfray/error.hpp"
 
@@ -13,14 +13,6 @@ namespace {
 
 constexpr std::size_t kHelpColumn = 30;
 constexpr std::size_t kHelpWidth = 70;
-
-std::vector<Command> all_commands() {
-  std::vector<Command> commands = analysis_commands();
-  commands.insert(commands.begin(), run_command());
-  commands.insert(commands.end(), {generate_command(), convert_command(), report_command(),
-                                   bench_command(), devices_command(), schema_command()});
-  return commands;
-}
 
 std::string wrapped(std::string text) {
   for (std::size_t line = 0; text.size() - line > kHelpWidth;) {
@@ -32,48 +24,22 @@ std::string wrapped(std::string text) {
   return text;
 }
 
-std::string option_help(const Parameter& parameter) {
-  std::string help(parameter.help);
-  const bool numeric = parameter.kind == Kind::count || parameter.kind == Kind::real;
-  if (numeric || !parameter.words.empty()) help += "; " + describe(parameter);
-  if (parameter.fallback && parameter.kind != Kind::flag) {
-    const Json value = json_of(Values{{"", *parameter.fallback}}).front();
-    help += fmt::format(" [{}]", plain_text(value));
-  }
-  return wrapped(help);
-}
-
-std::string_view placeholder(Kind kind) {
-  switch (kind) {
-    case Kind::count: return "N";
-    case Kind::real: return "X";
-    case Kind::word: return "WORD";
-    case Kind::path: return "PATH";
-    case Kind::list: return "A,B";
-    default: return "TEXT";
-  }
-}
-
 // Values stay text here: resolve() reads and checks them, as it does a config's.
-CLI::Option* add_option(CLI::App& app, const Parameter& parameter, Values& options) {
+CLI::Option* add_option(CLI::App& app, const Parameter& parameter, const Option& typed,
+                        Values& options) {
   const std::string key(parameter.key);
-  std::string name = key;
-  std::ranges::replace(name, '_', '-');
   if (parameter.kind == Kind::flag) {
-    const bool usual = parameter.fallback == Value(true);
-    return app.add_flag_callback((usual ? "--no-" : "--") + name,
-                                 [&options, key, usual] { options[key] = !usual; },
-                                 wrapped((usual ? "do not " : "") + std::string(parameter.help)));
+    return app.add_flag_callback(
+        typed.name, [&options, key, sets = typed.sets] { options[key] = sets; },
+        wrapped(typed.help));
   }
   const bool list = parameter.kind == Kind::list;
   const auto take = [&options, key, list](const std::string& text) {
     options[key] = list && options.contains(key) ? options.text(key) + ',' + text : text;
   };
-  CLI::Option* option =
-      app.add_option_function<std::string>("--" + name, take, option_help(parameter));
+  CLI::Option* option = app.add_option_function<std::string>(typed.name, take, wrapped(typed.help));
   option->trigger_on_parse(list);  // so that a list may be given again, and grows
-  return option->type_name(std::string(placeholder(parameter.kind)) +
-                           (parameter.required ? " (required)" : ""));
+  return option->type_name(typed.placeholder + (parameter.required ? " (required)" : ""));
 }
 
 [[noreturn]] void refuse_extra(const Command& command, const std::string& word, const List& names) {
@@ -130,11 +96,12 @@ void describe_to(CLI::App& app, const Command& command, Call& call) {
   }
   for (const OptionGroup& group : command.groups) {
     for (const Parameter& parameter : group.parameters) {
-      CLI::Option* option = add_option(app, parameter, call.options)->group(group.title);
-      if (!parameter.either_way) continue;
-      Parameter opposite = parameter;
-      opposite.fallback = true;
-      add_option(app, opposite, call.options)->group(group.title)->excludes(option);
+      for (CLI::Option* opposite = nullptr; const Option& typed : options_for(parameter)) {
+        CLI::Option* const option =
+            add_option(app, parameter, typed, call.options)->group(group.title);
+        if (opposite != nullptr) option->excludes(opposite);
+        opposite = option;
+      }
     }
   }
   for (const Command& subcommand : command.subcommands)
@@ -157,11 +124,7 @@ int dispatch(const CLI::App& app, const Command& command, Call& call) {
 }
 
 int run_program(int argc, char** argv) {
-  const Command program{
-      .name = "netfray",
-      .help = "How a network stands up to failures and attacks, and whether it is self-similar.",
-      .example = "netfray attack edges.csv --by random,degree_initial --out results",
-      .subcommands = all_commands()};
+  const Command program = program_command();
   CLI::App app(program.help, program.name);
   app.set_version_flag("--version", fmt::format("netfray {}", version()));
   Call call;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <openssl/sha.h>
+#include <sha2.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -100,7 +100,10 @@ std::string file_start(const fs::path& file, std::size_t bytes) {
 
 std::string sha256(std::string_view bytes) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
-  SHA256(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(), digest.data());
+  SHA2_CTX state;
+  SHA256Init(&state);
+  SHA256Update(&state, reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());
+  SHA256Final(digest.data(), &state);
   return fmt::format("{:02x}", fmt::join(digest, ""));
 }
 

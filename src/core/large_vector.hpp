@@ -1,10 +1,9 @@
 #pragma once
 
-#include <sys/mman.h>
-
 #include <cstdint>
 #include <vector>
 
+#include "core/machine.hpp"
 #include "netfray/workers.hpp"
 
 namespace netfray {
@@ -19,10 +18,8 @@ std::vector<T> large_vector(std::size_t size, const Workers& workers) {
   items.reserve(size);
   if (const std::size_t bytes = size * sizeof(T); bytes > 4 * kHugePage) {
     auto* const memory = reinterpret_cast<char*>(items.data());
-#ifdef MADV_HUGEPAGE
     const std::size_t skip = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;
-    madvise(memory + skip, bytes - skip, MADV_HUGEPAGE);
-#endif
+    prefer_large_pages(memory + skip, bytes - skip);
     workers.for_ranges(bytes, 4 * kHugePage, [&](std::size_t begin, std::size_t end) {
       for (std::size_t at = begin; at < end; at += kPage) memory[at] = 0;
     });

@@ -1,5 +1,7 @@
 #include "core/machine.hpp"
 
+#include <sched.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -7,6 +9,7 @@
 #include <cmath>
 #include <fstream>
 #include <sstream>
+#include <thread>
 #include <vector>
 
 #include "core/text.hpp"
@@ -58,6 +61,20 @@ std::uint64_t group_memory_limit() {
 }  // namespace
 
 std::string processor_name() { return labelled("/proc/cpuinfo", "model name"); }
+
+unsigned allowed_cores() {
+#ifdef CPU_COUNT
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    return CPU_COUNT(&allowed);
+#endif
+  return std::thread::hardware_concurrency();
+}
+
+void prefer_large_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+}
 
 unsigned cpu_quota(const fs::path& root) {
   double cores = UINT_MAX;

@@ -26,4 +26,10 @@ class Stopwatch {
   Clock::time_point start_ = Clock::now();
 };
 
+/// Those that this process may run on, where the system tells; else all.
+unsigned allowed_cores();
+
+/// A hint, for a system that takes it. The memory starts at such a page.
+void prefer_large_pages(void* memory, std::size_t bytes);
+
 }  // namespace netfray

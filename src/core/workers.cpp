@@ -1,7 +1,5 @@
 #include "netfray/workers.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -18,11 +16,7 @@ namespace netfray {
 
 unsigned available_threads() {
   static const unsigned quota = cpu_quota();
-  cpu_set_t allowed;
-  const unsigned cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                             ? CPU_COUNT(&allowed)
-                             : std::thread::hardware_concurrency();
-  return std::clamp(cores, 1U, quota);
+  return std::clamp(allowed_cores(), 1U, quota);
 }
 
 struct Workers::Budget {

@@ -12,7 +12,7 @@
 namespace netfray {
 namespace {
 
-constexpr std::array<std::string_view, 3> kNames{"portable", "avx2", "avx512"};
+constexpr std::array<std::string_view, 4> kNames{"portable", "neon", "avx2", "avx512"};
 
 cpu::Vectors processor_vectors() {
 #ifdef __x86_64__
@@ -21,8 +21,12 @@ cpu::Vectors processor_vectors() {
     return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vpopcntdq")
                ? cpu::Vectors::avx512
                : cpu::Vectors::avx2;
-#endif
   return cpu::Vectors::portable;
+#elif defined(__aarch64__)
+  return cpu::Vectors::neon;
+#else
+  return cpu::Vectors::portable;
+#endif
 }
 
 }  // namespace
@@ -33,9 +37,11 @@ cpu::Vectors cpu::usable_vectors() {
   const auto* name = std::ranges::find(kNames, limit);
   if (name == kNames.end()) {
     throw InputError("the environment variable NETFRAY_VECTORS is \"" + std::string(limit) +
-                     "\"; it may be portable, avx2 or avx512");
+                     "\"; it may be portable, neon, avx2 or avx512");
   }
-  return std::min(processor_vectors(), static_cast<Vectors>(name - kNames.begin()));
+  const Vectors own = processor_vectors();
+  const Vectors allowed = std::min(own, static_cast<Vectors>(name - kNames.begin()));
+  return allowed == Vectors::neon && own != Vectors::neon ? Vectors::portable : allowed;
 }
 
 std::string cpu_vector_name() {

@@ -8,6 +8,8 @@
 
 #ifdef __x86_64__
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #include <bit>
@@ -15,7 +17,7 @@
 
 namespace netfray::cpu {
 
-enum class Vectors { portable, avx2, avx512 };
+enum class Vectors { portable, neon, avx2, avx512 };
 
 /// The widest that this processor has and NETFRAY_VECTORS allows.
 Vectors usable_vectors();
@@ -99,6 +101,27 @@ struct Avx512 {
 #undef NETFRAY_AVX2
 #undef NETFRAY_AVX512
 
+#elif defined(__aarch64__)
+
+// Every such processor has it.
+struct Neon {
+  static constexpr unsigned kWidth = 2;
+  using Vector = Portable::Vector;
+
+  template <class Work>
+  [[gnu::flatten]] static auto run(const Work& work) {
+    return work(Neon{});
+  }
+  static void add_counts(Vector& sums, const Vector& bits) {
+    sums =
+        Vector(vpadalq_u32(uint64x2_t(sums), vpaddlq_u16(vpaddlq_u8(vcntq_u8(uint8x16_t(bits))))));
+  }
+  static void add_products(Vector& sums, const Vector& factors, std::uint32_t factor) {
+    sums = Vector(vmlal_n_u32(uint64x2_t(sums), vmovn_u64(uint64x2_t(factors)), factor));
+  }
+  static bool none(const Vector& bits) { return vmaxvq_u32(uint32x4_t(bits)) == 0; }
+};
+
 #endif
 
 /// Gives run(work) of the set that `vectors` names. Work that is handed on to other threads leaves
@@ -108,6 +131,8 @@ auto with_vectors([[maybe_unused]] Vectors vectors, const Work& work) {
 #ifdef __x86_64__
   if (vectors == Vectors::avx512) return Avx512::run(work);
   if (vectors == Vectors::avx2) return Avx2::run(work);
+#elif defined(__aarch64__)
+  if (vectors == Vectors::neon) return Neon::run(work);
 #endif
   return Portable::run(work);
 }

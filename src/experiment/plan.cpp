@@ -155,7 +155,8 @@ class Planner {
       }
     }
     const Outline& outline = source.preview.outline;
-    if (pictures_left_ > 0 && is_drawable(outline.nodes, outline.edges, outline.mapped) &&
+    if (pictures_left_ > 0 &&
+        is_drawable(outline.nodes, outline.edges, outline.mapped || outline.placed) &&
         (source.cohort.empty() || pictured_groups_.emplace(source.cohort, source.group()).second)) {
       --pictures_left_;
       add(nullptr, picture_task());

@@ -6,8 +6,6 @@
 #include "io/input.hpp"
 #include "netfray/parameters.hpp"
 
-struct zip;
-
 namespace netfray::io {
 
 /// A zip archive in memory, which unpacks no more than its size allows.
@@ -24,10 +22,12 @@ class ZipArchive {
   void spend(Count bytes);
 
  private:
+  struct Opened;
+
   const Input& input_;
   Count limit_;
   Count spent_ = 0;
-  std::shared_ptr<zip> zip_;
+  std::shared_ptr<Opened> zip_;
 };
 
 }  // namespace netfray::io

@@ -1,6 +1,5 @@
 #include "io/input.hpp"
 
-#define ZLIB_CONST
 #include <iconv.h>
 #include <zlib.h>
 

@@ -1,10 +1,9 @@
 #include "io/row_reader.hpp"
 
-#include <csv.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "core/csv.hpp"
 #include "io/words.hpp"
 
 namespace netfray::io {
@@ -124,34 +123,15 @@ bool RowReader::split_unquoted() {
 }
 
 void RowReader::split_quoted() {
-  if (!parser_) {
-    parser_.reset(new csv_parser, [](csv_parser* parser) { csv_free(parser), delete parser; });
-    csv_init(parser_.get(), CSV_STRICT);
-    csv_set_delim(parser_.get(), dialect_.separator);
-    csv_set_space_func(parser_.get(), [](unsigned char letter) { return letter == ' ' ? 1 : 0; });
-    csv_set_blk_size(parser_.get(), kMaxNameBytes);
-  }
-  struct Row {
-    std::deque<std::string>& cells;
-    bool ended = false;
-  } row{unquoted_};
-  const auto on_cell = [](void* bytes, std::size_t size, void* state) {
-    auto& cells = static_cast<Row*>(state)->cells;
-    if (cells.size() <= kMaxColumns) cells.emplace_back(static_cast<const char*>(bytes), size);
-  };
-  const auto on_end = [](int, void* state) { static_cast<Row*>(state)->ended = true; };
-  const auto feed = [&](std::string_view bytes) {
-    return csv_parse(parser_.get(), bytes.data(), bytes.size(), on_cell, on_end, &row) ==
-           bytes.size();
-  };
-
+  CsvRow row(dialect_.separator, kMaxColumns + 1);
   // A quoted cell may hold line ends.
   for (std::string_view line = line_;; line = take_line(rest_)) {
-    if (!feed(line) || !feed("\n")) {
+    const CsvRow::State state = row.add(line);
+    if (state == CsvRow::State::misquoted) {
       input_.fail(place(), "a quote is out of place in {}; one inside a cell is written \"\"",
                   in_quotes(line_));
     }
-    if (row.ended) {
+    if (state == CsvRow::State::whole) {
       line_ = input_.text().substr(place(), input_.place(line) + line.size() - place());
       break;
     }
@@ -159,7 +139,7 @@ void RowReader::split_quoted() {
       input_.fail(place(), "a quote is not closed in {}", in_quotes(line_));
   }
   cells_.clear();
-  for (const std::string& cell : unquoted_) add(cell);
+  for (std::string& cell : row.cells()) add(unquoted_.emplace_back(std::move(cell)));
 }
 
 }  // namespace netfray::io

@@ -2,14 +2,11 @@
 
 #include <deque>
 #include <functional>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/input.hpp"
-
-struct csv_parser;  // NOLINT(readability-identifier-naming): libcsv's name
 
 namespace netfray::io {
 
@@ -65,7 +62,6 @@ class RowReader {
   std::string_view line_;
   Cells cells_;
   std::deque<std::string> unquoted_;
-  std::shared_ptr<csv_parser> parser_;
 };
 
 }  // namespace netfray::io

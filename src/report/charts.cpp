@@ -18,19 +18,12 @@ constexpr std::size_t kMostCurvesByTwoKeys = 8;
 constexpr std::size_t kMostUnjoined = 4;  // curves of bare points in a panel
 constexpr std::size_t kMostSymbols = 40;
 constexpr std::size_t kMostPoints = 1001;
+constexpr double kFewestNodesLeft =
+    10;  // a mean over fewer may leap, as when two linked ones remain
 constexpr Style kTheory{.colour = 0x000000, .dash = 1};
 
 bool lists(const Values& description, std::string_view key, const std::string& item) {
   return !description.contains(key) || std::ranges::count(description.list(key), item) > 0;
-}
-
-// At most this many, evenly spaced, with the first and the last.
-template <class Item>
-std::vector<Item> thinned(std::vector<Item> items, std::size_t most) {
-  if (items.size() <= most) return items;
-  for (std::size_t i = 0; i < most; ++i) items[i] = items[i * (items.size() - 1) / (most - 1)];
-  items.resize(most);
-  return items;
 }
 
 std::string variant_in(const Plot& plot, const RowView& row) {
@@ -115,6 +108,10 @@ class Chart {
     };
     if (description_.flag("usual") && std::ranges::any_of(by_column | std::views::join, has_theory))
       extend(figure.caption, plot_.theory, " ");
+    if (has_spikes_)
+      extend(figure.caption,
+             "Where under ten nodes remain, values above the rest of their curve are left out.",
+             " ");
     // In two columns, what is compared stands side by side.
     const std::size_t parts = by_column.empty() ? 0 : by_column[0].size();
     const bool by_part = by_column.size() == 2 && parts % 2 == 1 && by_column[1].size() == parts;
@@ -183,7 +180,7 @@ class Chart {
   std::vector<Point> points(const std::vector<RowView>& rows, const std::string& column,
                             bool log = false) const {
     struct Step {
-      Moments x, y, low, high;
+      Moments x, y, low, high, nodes;
     };
     const std::string step_column = plot_of(rows.front()).step;
     const std::string low = column + "_low";
@@ -196,14 +193,25 @@ class Chart {
       step.y.add(row.moments(column));
       step.low.add(row.moments(low));
       step.high.add(row.moments(high));
+      step.nodes.add(row.moments("nodes"));
     }
     std::size_t most = 0;
-    for (const auto& [key, step] : steps) most = std::max(most, step.y.count);
+    std::optional<double> usual_top;
+    const auto top = [](const Step& step) { return step.y.mean + step.y.sd(); };
+    for (const auto& [key, step] : steps) {
+      most = std::max(most, step.y.count);
+      if (step.nodes.mean >= kFewestNodesLeft)
+        usual_top = std::max(usual_top.value_or(top(step)), top(step));
+    }
     std::vector<Point> found;
     for (const auto& [key, step] : steps) {
-      const auto& [x, y, lows, highs] = step;
+      const auto& [x, y, lows, highs, nodes] = step;
       // A bin that few realizations reach would show only their luck.
       if (!plot_.levels.empty() && 2 * y.count < most) continue;
+      if (table_ == "attack" && usual_top && top(step) > *usual_top) {
+        has_spikes_ = true;
+        continue;
+      }
       Point& point = found.emplace_back(Point{x.mean, y.mean, y.mean - y.sd(), y.mean + y.sd()});
       if (log && y.sd() > 0) point.low = y.mean * y.mean / point.high;
       if (column != "assortativity") point.low = std::max(point.low, 0.0);
@@ -325,6 +333,7 @@ class Chart {
   std::string remark_;
   bool split_groups_ = false;  // into panels of their own
   bool split_variants_ = false;
+  mutable bool has_spikes_ = false;  // among the points that were asked for
 };
 
 }  // namespace

@@ -24,13 +24,19 @@ inline constexpr const char* kNormalized[] = {"global_efficiency_normalized",
 
 /// The config's own figures, and the usual ones for each table that those leave out. One that the
 /// results have no data for has no panels.
-std::vector<Figure> figures_of(const Saved& saved);
+std::vector<Figure> figures_of(const Saved& saved, List& warnings);
 
 /// Curves from one table, as means over realizations.
 Figure chart(const Saved& saved, const Values& description);
 
-/// The small networks.
-Figure pictures(const Saved& saved, const Values& description);
+/// At most this many, evenly spaced, with the first and the last.
+template <class Item>
+std::vector<Item> thinned(std::vector<Item> items, std::size_t most) {
+  if (items.size() <= most) return items;
+  for (std::size_t i = 0; i < most; ++i) items[i] = items[i * (items.size() - 1) / (most - 1)];
+  items.resize(most);
+  return items;
+}
 
 /// Whether the description's "networks" has this one, or is absent.
 bool takes(const Values& description, const SavedNetwork& network);

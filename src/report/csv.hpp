@@ -15,6 +15,6 @@ namespace netfray::report {
 void read_rows(const std::filesystem::path& file, List texts,
                const std::function<void(Table&)>& take);
 
-Table read_table(const std::filesystem::path& file);
+Table read_table(const std::filesystem::path& file, List texts = {});
 
 }  // namespace netfray::report

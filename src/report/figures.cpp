@@ -1,9 +1,12 @@
 // Which figures a report has: those that the config describes, and the usual ones.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
 #include "report/charts.hpp"
+#include "report/pictures.hpp"
 #include "report/wording.hpp"
 
 namespace netfray::report {
@@ -76,16 +79,6 @@ void add_sweeps(const Saved& saved, std::vector<Values>& usual) {
   }
 }
 
-std::vector<Values> usual_figures(const Saved& saved) {
-  std::vector<Values> usual;
-  add_declared(saved, true, usual);
-  add_sweeps(saved, usual);
-  add_declared(saved, false, usual);
-  usual.push_back(
-      described("Networks", "networks", "Larger dots have more links.", {{"usual", true}}));
-  return usual;
-}
-
 // The saved peak is the whole process's so far, so the least at each size is the nearest to true.
 Figure costs(const Saved& saved) {
   Figure figure = chart(saved, {{"table", std::string("timings")}});
@@ -109,8 +102,23 @@ Figure costs(const Saved& saved) {
   return figure;
 }
 
-Figure figure_from(const Saved& saved, const Values& description) {
-  Figure figure = description.is("table", "networks") ? pictures(saved, description)
+// A curve looks the same in all panels, so where it is too long for symbols in one it has none.
+void match_marks(Figure& figure) {
+  std::set<std::string> bare;
+  for (const Panel& panel : figure.panels) {
+    for (const Curve& curve : panel.curves) {
+      if (curve.mark == Mark::line) bare.insert(curve.label);
+    }
+  }
+  for (Panel& panel : figure.panels) {
+    for (Curve& curve : panel.curves) {
+      if (curve.mark == Mark::line_points && bare.contains(curve.label)) curve.mark = Mark::line;
+    }
+  }
+}
+
+Figure figure_from(const Saved& saved, Album& album, const Values& description) {
+  Figure figure = description.is("table", "networks") ? pictures(saved, album, description)
                                                       : chart(saved, description);
   figure.title = description.text("title");
   std::string caption = description.contains("caption") ? description.text("caption") : "";
@@ -121,15 +129,16 @@ Figure figure_from(const Saved& saved, const Values& description) {
 
 }  // namespace
 
-std::vector<Figure> figures_of(const Saved& saved) {
+std::vector<Figure> figures_of(const Saved& saved, List& warnings) {
+  Album album(saved);
   std::vector<Figure> figures;
   std::set<std::string> tables_taken;
   for (const Values& description : saved.config.figures) {
     tables_taken.insert(description.text("table"));
-    Figure figure = figure_from(saved, description);
+    Figure figure = figure_from(saved, album, description);
     const bool pictorial = description.is("table", "networks");
     if (figures.empty() || figures.back().title != figure.title || figure.panels.empty() ||
-        figures.back().panels.empty() || figures.back().panels[0].x.label.empty() != pictorial) {
+        figures.back().panels.empty() || figures.back().panels[0].is_picture() != pictorial) {
       figures.push_back(std::move(figure));
       continue;
     }
@@ -139,10 +148,31 @@ std::vector<Figure> figures_of(const Saved& saved) {
   const auto add = [&](Figure figure) {
     if (!figure.panels.empty()) figures.push_back(std::move(figure));
   };
-  add(costs(saved));
-  for (const Values& description : usual_figures(saved)) {
-    if (!tables_taken.contains(description.text("table"))) add(figure_from(saved, description));
+  // Curves come first, then maps, and then distributions.
+  const auto add_usual = [&](const std::vector<Values>& descriptions) {
+    for (const Values& description : descriptions) {
+      if (!tables_taken.contains(description.text("table")))
+        add(figure_from(saved, album, description));
+    }
+  };
+  std::vector<Values> curves;
+  add_declared(saved, true, curves);
+  add_sweeps(saved, curves);
+  add_usual(curves);
+  for (const AnalysisKind& kind : analysis_kinds()) {
+    if (!tables_taken.contains(std::string(kind.name)))
+      std::ranges::for_each(maps_of(saved, album, kind.name), add);
   }
+  std::vector<Values> others;
+  add_declared(saved, false, others);
+  others.push_back(
+      described("Networks", "networks", "Larger dots have more links.", {{"usual", true}}));
+  add_usual(others);
+  add(costs(saved));
+  if (album.left_out() > 0)
+    warnings.push_back(fmt::format(
+        "pictures of large networks left out, to keep the page small: {}", album.left_out()));
+  std::ranges::for_each(figures, match_marks);
   return figures;
 }
 

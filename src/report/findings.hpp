@@ -24,6 +24,12 @@ std::vector<Finding> findings_of(const Saved& saved);
 /// Those of them that name nodes and links: the most critical, what to repair, and what to add.
 std::vector<Finding> rankings_of(const Saved& saved);
 
+/// What a vulnerability analysis ranks: "node", "link", "group" or "disk".
+std::string ranked_things(const Values& analysis);
+
+/// The node or link of a row, or else its group.
+std::string item_of(const RowView& row);
+
 /// The config's "published" values beside ours. Adds a warning for each that we have none for.
 Finding against_published(const Saved& saved, List& warnings);
 

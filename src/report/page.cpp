@@ -1,20 +1,23 @@
 #include "report/page.hpp"
 
+#include <boost/algorithm/hex.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <fmt/format.h>
 #include <kainjow/mustache.hpp>
-#include <openssl/evp.h>
 
 #include <algorithm>
-#include <atomic>
 #include <set>
 
 #include "core/files.hpp"
 #include "core/refuse.hpp"
 #include "core/text.hpp"
 #include "netfray/report.hpp"
+#include "report/answer.hpp"
 #include "report/charts.hpp"
 #include "report/citations.hpp"
 #include "report/findings.hpp"
+#include "report/page_script.hpp"
 #include "report/wording.hpp"
 
 namespace netfray {
@@ -50,28 +53,28 @@ Data cell(const std::string& text) {
 }
 
 Data table(const Finding& finding) {
-  Data data = object({{"title", finding.title}, {"note", finding.note}});
+  Data data = object({{"title", finding.title}, {"note", finding.note}, {"id", ""}});
   data.set("header", list(finding.header, cell));
   data.set("rows",
            list(finding.rows, [](const List& row) { return Data("cells", list(row, cell)); }));
   return data;
 }
 
-std::string base64(const std::string& bytes) {
-  std::string text(bytes.size() / 3 * 4 + 5, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()),
-                              reinterpret_cast<const unsigned char*>(bytes.data()),
-                              static_cast<int>(bytes.size())));
-  return text;
+// The page's policy lets no script run but the one with this hash.
+std::string script_hash() {
+  namespace digits = boost::archive::iterators;
+  using Base64 = digits::base64_from_binary<digits::transform_width<const char*, 6, 8>>;
+  const std::string hash = boost::algorithm::unhex(sha256(kPageScript));
+  return std::string(Base64(hash.data()), Base64(hash.data() + hash.size())) + '=';
 }
 
-// As an image, an SVG can run nothing, and its ids do not clash with another's.
-Data figure_data(const Figure& figure, const fs::path& folder) {
-  return object({{"stem", figure.name},
-                 {"title", figure.title},
-                 {"caption", figure.caption},
-                 {"width", figure.panels.size() == 1 ? "572" : "880"},
-                 {"image", base64(read_file(folder / (figure.name + ".svg")))}});
+Data figure_data(const Figure& figure, const std::string& drawing) {
+  Data data = object({{"stem", figure.name},
+                      {"title", figure.title},
+                      {"caption", figure.caption},
+                      {"width", figure.panels.size() > 1 ? "wide" : ""}});
+  data.set("drawing", drawing);
+  return data;
 }
 
 void name_figures(std::vector<Figure>& figures, const std::vector<Finding>& findings) {
@@ -85,8 +88,7 @@ void name_figures(std::vector<Figure>& figures, const std::vector<Finding>& find
 }
 
 std::string page(const Saved& saved, const std::vector<Finding>& findings,
-                 const std::vector<Figure>& figures, const fs::path& drawings,
-                 const List& warnings) {
+                 const std::vector<Figure>& figures, const List& drawings, const List& warnings) {
   const Values& settings = saved.config.settings;
   Data data =
       object({{"name", settings.contains("name") ? settings.text("name") : "netfray report"},
@@ -98,10 +100,23 @@ std::string page(const Saved& saved, const std::vector<Finding>& findings,
   data.set("table", kainjow::mustache::partial([] { return std::string(kTableTemplate); }));
   data.set("warnings", list(warnings, cell));
   data.set("setup", list(what_was_run(saved), table));
-  data.set("findings", list(findings, table));
-  data.set("has_figures", !figures.empty());
-  data.set("figures",
-           list(figures, [&](const Figure& figure) { return figure_data(figure, drawings); }));
+  data.set("figure", kainjow::mustache::partial([] { return std::string(kFigureTemplate); }));
+  data.set("script", std::string(kPageScript));
+  data.set("script_hash", script_hash());
+  data.set("answer", list(answer_of(saved), cell));
+  data.set("has_findings", !findings.empty());
+  data.set("findings", list(findings, [&](const Finding& finding) {
+             Data own = table(finding);
+             own["id"] = fmt::format("table_{}", &finding - findings.data() + 1);
+             return own;
+           }));
+  const auto with_drawing = [&](const Figure& figure) {
+    return figure_data(figure, drawings[&figure - figures.data()]);
+  };
+  const std::size_t main = std::min<std::size_t>(figures.size(), 1);
+  data.set("main_figure", list(std::span(figures).first(main), with_drawing));
+  data.set("has_figures", figures.size() > 1);
+  data.set("figures", list(std::span(figures).subspan(main), with_drawing));
   data.set("conventions", list(saved.conventions, [](const auto& entry) {
              return object({{"term", in_words(entry.first)}, {"text", entry.second}});
            }));
@@ -158,7 +173,7 @@ std::filesystem::path write_report(const std::filesystem::path& folder,
   if (!saved.config.published.empty())
     findings.insert(findings.begin(), against_published(saved, warnings));
 
-  std::vector<Figure> figures = figures_of(saved);
+  std::vector<Figure> figures = figures_of(saved, warnings);
   std::erase_if(figures, [&](const Figure& figure) {
     if (!figure.panels.empty()) return false;
     warnings.push_back(
@@ -167,29 +182,18 @@ std::filesystem::path write_report(const std::filesystem::path& folder,
   });
   name_figures(figures, findings);
 
-  const fs::path place = folder / "figures";
-  const Drafts drafts(place);
-  const auto is_drawing = [](const fs::path& file) { return file.extension() == ".svg"; };
-  if (std::ranges::any_of(fs::directory_iterator(place), is_drawing) && !has_gnuplot()) {
-    options.notify(fmt::format("the last report is kept as it is, since {}", kInstallGnuplot));
-    return folder / "report.html";
-  }
+  const Drafts drafts(folder / "figures");
   for (const Finding& finding : findings) {
     if (!finding.file.empty())
       write_file(drafts.folder / (finding.file + ".csv"), to_csv(finding.data));
   }
-  std::atomic<bool> drawn = true;
-  options.workers.for_each(figures.size(), [&](std::size_t f) {
-    if (!draw(figures[f], drafts.folder)) drawn = false;
-  });
-  if (!drawn) {
-    figures.clear();
-    warnings.push_back(fmt::format("{}, then run netfray report on this folder", kInstallGnuplot));
-  }
+  List drawings(figures.size());
+  options.workers.for_each(figures.size(),
+                           [&](std::size_t f) { drawings[f] = draw(figures[f], drafts.folder); });
   for (const std::string& warning : warnings) options.notify(warning);
   // The page is whole on disk before any old figure goes.
   AtomicFile out(folder / "report.html");
-  out.write(page(saved, findings, figures, drafts.folder, warnings));
+  out.write(page(saved, findings, figures, drawings, warnings));
   out.flush();
   drafts.replace_old();
   out.commit();

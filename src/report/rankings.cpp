@@ -12,20 +12,6 @@ namespace {
 
 constexpr std::size_t kMostCritical = 10;
 
-std::string ranked_things(const Values& analysis) {
-  return analysis.contains("disk")        ? "disk"
-         : analysis.contains("group_by")  ? "group"
-         : analysis.is("remove", "links") ? "link"
-                                          : "node";
-}
-
-// The node or link of a row, or else its group.
-std::string item_of(const RowView& row) {
-  if (row.text("source").empty()) return row.text(row.text("node").empty() ? "group" : "node");
-  return row.text("source") + (row.text(kPathsColumn).starts_with("directed") ? " → " : " – ") +
-         row.text("target");
-}
-
 // A table for each network and analysis, of the first rows that its first realization has. add()
 // takes one of those.
 std::vector<Finding> lists_of(const Saved& saved, const std::string& table,
@@ -151,6 +137,19 @@ std::vector<Finding> pooled_rankings(const Saved& saved) {
 }
 
 }  // namespace
+
+std::string ranked_things(const Values& analysis) {
+  return analysis.contains("disk")        ? "disk"
+         : analysis.contains("group_by")  ? "group"
+         : analysis.is("remove", "links") ? "link"
+                                          : "node";
+}
+
+std::string item_of(const RowView& row) {
+  if (row.text("source").empty()) return row.text(row.text("node").empty() ? "group" : "node");
+  return row.text("source") + (row.text(kPathsColumn).starts_with("directed") ? " → " : " – ") +
+         row.text("target");
+}
 
 std::vector<Finding> rankings_of(const Saved& saved) {
   std::vector<Finding> all;

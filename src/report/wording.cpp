@@ -57,6 +57,16 @@ std::string printable(std::string_view text) {
   return clean;
 }
 
+std::u32string letters_of(std::string_view text) {
+  std::u32string letters;
+  for (const char byte : text) {
+    const auto bits = static_cast<unsigned char>(byte);
+    if (!continues(byte)) letters += U'\0';
+    letters.back() = letters.back() << 6 | (bits & 0x7F >> std::countl_one(bits));
+  }
+  return letters;
+}
+
 std::size_t length(std::string_view text) {
   return text.size() - std::ranges::count_if(text, continues);
 }

@@ -28,4 +28,7 @@ std::string with_spread(double value, double spread);
 /// Adds a part to a text, with the separator between them if neither is empty.
 void extend(std::string& text, std::string_view part, std::string_view separator = ", ");
 
+/// Of a text that is printable.
+std::u32string letters_of(std::string_view text);
+
 }  // namespace netfray::report

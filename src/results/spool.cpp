@@ -1,6 +1,7 @@
 #include "results/spool.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -15,7 +16,9 @@ Spool::Spool(std::filesystem::path folder) : folder_(std::move(folder)) {
   if (descriptor >= 0) {
     unlink(name.c_str());
   } else {
-    descriptor = memfd_create("netfray", MFD_CLOEXEC);
+    name = fmt::format("/netfray-{}-{}", getpid(), fmt::ptr(this));
+    descriptor = shm_open(name.c_str(), O_RDWR | O_CREAT | O_EXCL, S_IRUSR | S_IWUSR);
+    if (descriptor >= 0) shm_unlink(name.c_str());
   }
   file_.reset(fdopen(descriptor, "w+b"));
   if (!file_) fail();

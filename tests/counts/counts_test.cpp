@@ -335,6 +335,10 @@ TEST_SUITE("backend") {
 
 TEST_SUITE("cpu") {
   TEST_CASE("portable vectors, on any threads and at any scale") { check_cpu_paths("portable"); }
+#ifdef __aarch64__
+  TEST_CASE("NEON, on any threads and at any scale") { check_cpu_paths("neon"); }
+#endif
+
   TEST_CASE("AVX2, on any threads and at any scale" * doctest::skip(!has_vectors("avx2"))) {
     check_cpu_paths("avx2");
   }
@@ -345,7 +349,7 @@ TEST_SUITE("cpu") {
   TEST_CASE("NETFRAY_VECTORS is a limit, and a wrong name is refused") {
     CHECK(has_vectors("portable"));
     const VectorLimit limit("sse");
-    CHECK(contains(refusal(cpu_vector_name), "portable, avx2 or avx512"));
+    CHECK(contains(refusal(cpu_vector_name), "portable, neon, avx2 or avx512"));
   }
 
   TEST_CASE("progress adds up to the whole before the last report") {

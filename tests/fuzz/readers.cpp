@@ -2,7 +2,7 @@
 // Targets: table gml graphml pajek matrix_market metis tntp order
 // Targets: gexf json dimacs dl dot npy npz xlsx
 
-#include <zip.h>
+#include <zlib.h>
 
 #include <array>
 #include <string>
@@ -61,24 +61,27 @@ bool is_slow(std::string_view text) {
 // A changed archive would only fail its checksums. So an input may also be the members themselves:
 // each a line with its name, then its bytes, up to a form feed.
 std::string zipped(std::string_view members) {
-  zip_source_t* const target = zip_source_buffer_create(nullptr, 0, 0, nullptr);
-  zip_t* const archive = zip_open_from_source(target, ZIP_TRUNCATE, nullptr);
-  zip_source_keep(target);
-  while (!members.empty()) {
-    const std::string name(io::take_line(members));
+  const auto bytes_of = [](std::size_t value, int size) {
+    std::string bytes;
+    for (; size > 0; --size, value >>= 8) bytes += static_cast<char>(value);
+    return bytes;
+  };
+  std::string files;
+  std::string directory;
+  std::size_t count = 0;
+  for (; !members.empty(); ++count) {
+    const std::string_view name = io::take_line(members);
     const std::string_view bytes = members.substr(0, members.find('\f'));
     members.remove_prefix(std::min(bytes.size() + 1, members.size()));
-    zip_source_t* const source = zip_source_buffer(archive, bytes.data(), bytes.size(), 0);
-    const zip_int64_t index = zip_file_add(archive, name.c_str(), source, 0);
-    if (index < 0) zip_source_free(source);
-    if (index >= 0) zip_set_file_compression(archive, index, ZIP_CM_STORE, 0);
+    const auto sum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+    const std::string stored = bytes_of(20, 10) + bytes_of(sum, 4) + bytes_of(bytes.size(), 4) +
+                               bytes_of(bytes.size(), 4) + bytes_of(name.size(), 4);
+    directory += fmt::format("PK\1\2{}{}{}{}{}", bytes_of(20, 2), stored, bytes_of(0, 10),
+                             bytes_of(files.size(), 4), name);
+    files += fmt::format("PK\3\4{}{}{}", stored, name, bytes);
   }
-  if (zip_close(archive) != 0) zip_discard(archive);
-  std::string packed(1 << 18, 0);
-  const bool opened = zip_source_open(target) == 0;
-  packed.resize(opened ? zip_source_read(target, packed.data(), packed.size()) : 0);
-  zip_source_free(target);
-  return packed;
+  return files + directory + "PK\5\6" + bytes_of(0, 4) + bytes_of(count, 2) + bytes_of(count, 2) +
+         bytes_of(directory.size(), 4) + bytes_of(files.size(), 6);
 }
 
 bool passes(const std::string& target, const std::string& bytes) {

@@ -1,8 +1,6 @@
 #include "support.hpp"
 
 #include <fmt/format.h>
-
-#define ZLIB_CONST
 #include <zlib.h>
 
 #include "io/words.hpp"

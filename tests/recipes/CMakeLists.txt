@@ -19,6 +19,6 @@ add_to_list(src/measures/metrics.cpp [[{"mean_degree",]]
 file(CONFIGURE OUTPUT lists.cpp CONTENT "${lists}" @ONLY)
 
 add_executable(with_recipes ${sources} ${CMAKE_CURRENT_BINARY_DIR}/lists.cpp)
-target_link_libraries(with_recipes PRIVATE commands netfray netfray_internal fmt::fmt)
+target_link_libraries(with_recipes PRIVATE commands netfray netfray_internal)
 target_link_options(with_recipes PRIVATE LINKER:--allow-multiple-definition)
 target_compile_options(with_recipes PRIVATE -O0)

@@ -1,13 +1,12 @@
 #include "cpu/counting/search.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <cstring>
 #include <mutex>
 #include <new>
 #include <utility>
 
+#include "core/machine.hpp"
 #include "cpu/counting/tallies.hpp"
 
 namespace netfray::cpu::counting {
@@ -21,7 +20,7 @@ SourceMask* allocate_masks(Count masks) {
   const Count bytes = (needed + unit - 1) / unit * unit;
   void* memory = std::aligned_alloc(unit, bytes);
   if (memory == nullptr) throw std::bad_alloc();
-  if (unit == kLargePage) madvise(memory, bytes, MADV_HUGEPAGE);
+  if (unit == kLargePage) prefer_large_pages(memory, bytes);
   return static_cast<SourceMask*>(memory);
 }
 
