@@ -78,6 +78,7 @@ PATH_WORKS = [
     "regions",
     "reinforce",
     "cohort",
+    "embed",
     "link_drops",
 ]
 GPU_BATCH = 1024

@@ -2,7 +2,9 @@
 
 import contextlib
 import csv
+import json
 import shutil
+import sys
 import time
 from collections.abc import Iterator
 from importlib.util import find_spec
@@ -16,6 +18,7 @@ from scipy.sparse import csr_array
 from timing import Time, children_seconds, output
 
 POWER = "networks/power.gml"
+PGP = "PGPgiantcompo.graph"
 TOLERANCE = 0.5
 COHORT_METRICS = ["global_efficiency", "local_efficiency", "clustering", "path_length"]
 
@@ -135,3 +138,17 @@ class StudyRows(PathRows):
                 seconds = toolbox_subject(matrices[0], list(csv.DictReader(table))[:6])
             times.append(Time("bctpy", 100 * seconds, 2 / 2100))
         yield "connectomes", "cohort", times
+
+    def embed(self) -> Iterator[Row]:
+        """Mercator's times and scores are those recorded in the reference folder."""
+        folder = self.data / "geometry"
+        scorer = [sys.executable, self.data.parent / "tools/score_embedding.py"]
+        coordinates = self.folder / "map.inf_coord"
+        for name, theirs in json.loads((folder / "mercator.json").read_text()).items():
+            file = folder / f"{name}.txt.gz"
+            times = self.whole_processes("embed", file, "--coordinates-out", coordinates)
+            ours = json.loads(output(*scorer, file, coordinates))
+            key = "refit_log_likelihood"
+            np.testing.assert_array_less(1.01 * theirs[key], ours[key])
+            yield name, "embed", [*times, Time("Mercator, as recorded", theirs["seconds"])]
+        yield "pgp", "embed", [self.by_the_clock("embed", self.data / "networks" / PGP)]

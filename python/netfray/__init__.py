@@ -18,6 +18,7 @@ _HOMES = {
     "InputError": "_engine",
     "attack": "_analyses",
     "configs": "_experiments",
+    "embed": "_analyses",
     "generate": "_experiments",
     "measure": "_analyses",
     "plot": "_plot",
@@ -33,6 +34,7 @@ _HOMES = {
 if TYPE_CHECKING:
     from ._analyses import attack as attack
     from ._analyses import cascade as cascade
+    from ._analyses import embed as embed
     from ._analyses import measure as measure
     from ._analyses import reinforce as reinforce
     from ._analyses import renormalize as renormalize

@@ -76,7 +76,8 @@ def measure(
         **options: Any key of the analysis, the network or the settings of a config. Among them:
             directed, weights ("length" or "strength"), weight_column, negative, columns, sources
             or error for an estimate, node_table, positions, demand, randomize, realizations, seed,
-            density, nulls, subjects, backend and threads. `out` and `progress` are those of `run`.
+            density, nulls, subjects, embed, coordinates, backend and threads. `out` and `progress`
+            are those of `run`.
 
     Returns:
         A dict of nodes, edges, the metrics and paths, with None for an undefined one. Over several
@@ -144,7 +145,8 @@ def renormalize(
         network: As for `measure`.
         thresholds: By default 0, 1, 2, 4 and so on, while 100 nodes remain.
         metrics: By default, clustering and mean degree.
-        **options: As for `measure`, and on and baseline.
+        **options: As for `measure`, and baseline and on. With ``on="geometry"``, the rows are
+            layers in which `block` neighbours on the hidden circle merge.
 
     Returns:
         A row for each realization and threshold, which `plot` draws. ``attrs["self_similarity"]``
@@ -235,3 +237,26 @@ def reinforce(network: Any, add: int = 1, **options: Any) -> pd.DataFrame:
         A row for each link, with source, target and efficiency_gain, which `plot` draws.
     """
     return _analyze("reinforce", network, {"add": add, **options}).table("reinforce")
+
+
+def embed(
+    network: Any, *, beta: float | None = None, hold_out: float | None = None, **options: Any
+) -> pd.DataFrame:
+    """The hidden geometry that fits the largest component best.
+
+    Args:
+        network: As for `measure`.
+        beta: Fix it. By default, twins get the network's clustering.
+        hold_out: Hide this share of the links first, and see how well they are predicted.
+        **options: As for `measure`, and coordinates_out, a file in Mercator's layout.
+
+    Returns:
+        Each node's kappa, theta and radius, which any function takes as ``coordinates``. Its
+        ``attrs`` have beta, mu, log_likelihood, greedy_success and so on. With several networks or
+        realizations, ``attrs["embed"]`` has a dict of those for each.
+    """
+    outcome = _analyze("embed", network, {"beta": beta, "hold_out": hold_out, **options})
+    table = _plain(outcome.table("coordinates"))
+    fits = outcome.records("embed")
+    table.attrs.update(fits[0] if len(fits) == 1 else {"embed": fits})
+    return table

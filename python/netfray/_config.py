@@ -16,6 +16,7 @@ from ._names import names_of
 from ._side_files import (
     NodesByName,
     Speller,
+    coordinates_csv,
     demand_csv,
     links_csv,
     node_table_csv,
@@ -105,6 +106,7 @@ def prepare(
         own = [by_entry[i]] if i in by_entry else []
         to_file(reading, "node_table", node_table_csv, own)
         to_file(reading, "demand", demand_csv, own)
+        to_file(reading, "coordinates", coordinates_csv, own)
         if "model" not in entry:
             to_file(entry, "subjects", subjects_csv)
     nodes = list(by_entry.values())
@@ -131,7 +133,7 @@ def prepare(
 def _option(key: str, value: Any) -> bool | str | list[str]:
     if isinstance(value, list | tuple):
         return list(map(str, value))
-    if key in ("node_table", "demand"):
+    if key in ("node_table", "demand", "coordinates"):
         return os.path.expanduser(str(value))
     return bool(value) if isinstance(value, bool | np.bool_) else str(value)
 

@@ -14,7 +14,16 @@ from . import _frames
 from ._engine import InputError, Listing
 
 # The engine's own business.
-ENGINE_KEYS = ("directed", "weights", "duplicates", "negative", "node_table", "positions", "demand")
+ENGINE_KEYS = (
+    "directed",
+    "weights",
+    "duplicates",
+    "negative",
+    "node_table",
+    "positions",
+    "demand",
+    "coordinates",
+)
 
 _TWO_WAY = ["undirected", "mutual"]
 _KINDS = (

@@ -15,6 +15,7 @@ _AXES = {
     "fraction": "fraction removed",
     "removed": "number removed",
     "threshold": "threshold",
+    "layer": "layer",
     "tolerance": "tolerance",
     "repaired": "number repaired",
     "added": "links added",

@@ -154,3 +154,21 @@ def subjects_csv(subjects: Any) -> str:
     if "subject" not in subjects and "participant_id" not in subjects:
         subjects = subjects.assign(subject=subjects.index)
     return _csv([subjects.columns, *subjects.itertuples(index=False)])
+
+
+def coordinates_csv(table: Any, graphs: list[NodesByName]) -> str:
+    columns = ["node", "kappa", "theta"]
+    if not (
+        isinstance(table, pd.DataFrame)
+        and {*columns} <= {*table}
+        and {"beta", "mu"} <= {*table.attrs}
+    ):
+        raise InputError(
+            "coordinates are a file, or one table from embed: node, kappa and theta, with beta "
+            "and mu in its attrs"
+        )
+    heading = (
+        f"# nb. vertices: {len(table)}\n# beta: {table.attrs['beta']}\n# mu: {table.attrs['mu']}\n"
+    )
+    rows = list(table[columns].itertuples(index=False))
+    return heading + Speller(graphs, "table of coordinates").csv(columns, 1, rows)

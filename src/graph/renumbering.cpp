@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/refuse.hpp"
+
 namespace netfray {
 namespace {
 
@@ -33,6 +35,13 @@ Graph renumbered(const Graph& graph, std::span<const Node> numbers, Node nodes) 
   return kept;
 }
 
+double all_trips(const Graph& graph) {
+  double sum = 0;
+  if (!graph.demand) return sum;
+  for (const auto& trip : graph.demand->trips) sum += trip.amount;
+  return sum;
+}
+
 }  // namespace
 
 Network renumbered(Network network, std::span<const Node> numbers, Node nodes) {
@@ -48,7 +57,15 @@ Network renumbered(Network network, std::span<const Node> numbers, Node nodes) {
     values = std::move(kept);
   }
   network.names = std::move(names);
+  const double before = all_trips(network.graph);
   network.graph = renumbered(network.graph, numbers, nodes);
+  if (const double kept = all_trips(network.graph); kept < before * (1 - 1e-12)) {
+    if (kept == 0)
+      refuse(
+          "every trip has an end among the nodes that are left out, as they have no coordinates");
+    network.notes.push_back(
+        fmt::format("trips left out with those nodes: {:g} of {:g}", before - kept, before));
+  }
   network.hidden.reset();
   return network;
 }

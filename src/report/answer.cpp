@@ -23,11 +23,20 @@ std::optional<double> mean_of(const Group& group, std::string_view column) {
 }
 
 std::string briefly(double value) {
-  return std::abs(value) >= 1000 ? rounded(value) : fmt::format("{:.3g}", value);
+  return std::abs(value) >= 100 ? rounded(std::round(value)) : fmt::format("{:.3g}", value);
 }
 
 std::string percent(double share) {
+  if (share > 0.999 && share < 1) return "over 99.9%";
   return fmt::format("{:.{}g}%", 100 * share, share < 0.1 ? 2 : 3);
+}
+
+// A ranking has a winner only in one network. Nothing if the rows are of several.
+std::optional<std::string> whose_ranking(const Saved& saved, const Group& group) {
+  const SavedNetwork& network = saved.networks[group.rows.front().network()];
+  if (!network.pool.empty() || group.rows.back().network() != group.rows.front().network())
+    return {};
+  return network.realizations > 1 && !network.model.empty() ? " in the first realization" : "";
 }
 
 std::string items_of(const Saved& saved, std::string_view kind, const RowView& row) {
@@ -58,47 +67,62 @@ std::string on_attacks(const Saved& saved, Variants variants) {
 
 std::string on_drops(const Saved& saved, Variants variants) {
   const RowView& top = variants.front().rows.front();
-  if (!saved.networks[top.network()].pool.empty() || !(top.real("efficiency_drop") > 0)) return {};
-  return fmt::format("the most critical {} is {}, without which the efficiency falls by {}",
-                     ranked_things(saved.analysis("vulnerability", top)), item_of(top),
+  const std::optional<std::string> whose = whose_ranking(saved, variants.front());
+  if (!whose || !(top.real("efficiency_drop") > 0)) return {};
+  return fmt::format("the most critical {}{} is {}, without which the efficiency falls by {}",
+                     ranked_things(saved.analysis("vulnerability", top)), *whose, item_of(top),
                      briefly(*top.real("efficiency_drop")));
 }
 
 std::string on_cascades(const Saved& saved, Variants variants) {
-  const Group& worst = *std::ranges::max_element(
-      variants, {}, [](const Group& group) { return mean_of(group, "failed"); });
-  std::map<double, Moments> failed;
+  const Group& worst = *std::ranges::max_element(variants, {}, [](const Group& group) {
+    return mean_of(group, "failed").value_or(0) - mean_of(group, "efficiency").value_or(0);
+  });
+  const Values& analysis = saved.analysis("cascade", worst.rows.front());
+  const bool congests = analysis.is("model", "crucitti");
+  std::map<double, Moments> ends;
   for (const RowView& row : worst.rows)
-    failed[row.real("tolerance").value_or(0)].add(row.moments("failed"));
-  if (saved.analysis("cascade", worst.rows.front()).is("model", "crucitti")) {
-    return fmt::format("under congestion the efficiency is {} at a tolerance of {}",
-                       briefly(worst.rows.front().real("efficiency").value_or(0)),
-                       worst.rows.front().text("tolerance"));
-  }
+    ends[row.real("tolerance").value_or(0)].add(row.moments(congests ? "efficiency" : "failed"));
+  const std::string first = briefly(ends.begin()->second.mean);
   std::string text =
-      fmt::format("a cascade from the trigger ({}) takes {} {} at a tolerance of {}", worst.variant,
-                  briefly(failed.begin()->second.mean),
-                  items_of(saved, "cascade", worst.rows.front()), failed.begin()->first);
-  if (failed.size() > 1)
-    text += fmt::format(", and {} at {}", briefly(failed.rbegin()->second.mean),
-                        failed.rbegin()->first);
+      fmt::format("{} {} at a tolerance of {}",
+                  analysis.flag("every") ? "on average over all triggers"
+                                         : "with the trigger " + worst.variant + ",",
+                  congests ? "congestion leaves an efficiency of " + first
+                           : fmt::format("a cascade takes {} of the {}", first,
+                                         items_of(saved, "cascade", worst.rows.front())),
+                  ends.begin()->first);
+  if (ends.size() > 1)
+    text +=
+        fmt::format(", and {} at {}", briefly(ends.rbegin()->second.mean), ends.rbegin()->first);
   return text;
 }
 
+// The best order for the worst damage.
 std::string on_repairs(const Saved& /*saved*/, Variants variants) {
-  const Group& best = *std::ranges::max_element(
-      variants, {}, [](const Group& group) { return mean_of(group, "recovery"); });
-  if (!mean_of(best, "recovery")) return {};
-  return fmt::format("during the {}repair ({}) the efficiency averages {} of what it was",
-                     variants.size() > 1 ? "best " : "", best.variant,
-                     percent(*mean_of(best, "recovery")));
+  const auto recovery = [](const Group& group) { return mean_of(group, "recovery"); };
+  const Group* best = &*std::ranges::min_element(variants, {}, recovery);
+  const RowView damage = best->rows.front();
+  for (const Group& group : variants) {
+    const RowView& own = group.rows.front();
+    if (own.text("strategy") == damage.text("strategy") &&
+        own.text("analysis") == damage.text("analysis") && recovery(group) > recovery(*best))
+      best = &group;
+  }
+  if (!recovery(*best)) return {};
+  return fmt::format(
+      "after {} damage, repair in the order {} keeps the efficiency at {} of what it was, on "
+      "average",
+      in_words(damage.text("strategy")), in_words(best->rows.front().text("repair_by")),
+      percent(*recovery(*best)));
 }
 
 std::string on_new_links(const Saved& saved, Variants variants) {
   const RowView& first = variants.front().rows.front();
-  if (!saved.networks[first.network()].pool.empty()) return {};
-  return fmt::format("the best new link is {}, which adds {} to the efficiency", item_of(first),
-                     briefly(first.real("efficiency_gain").value_or(0)));
+  const std::optional<std::string> whose = whose_ranking(saved, variants.front());
+  if (!whose) return {};
+  return fmt::format("the best new link{} is {}, which adds {} to the efficiency", *whose,
+                     item_of(first), briefly(first.real("efficiency_gain").value_or(0)));
 }
 
 std::string on_geometry(const Saved& /*saved*/, Variants variants) {
@@ -118,11 +142,13 @@ std::string on_geometry(const Saved& /*saved*/, Variants variants) {
 }
 
 std::string on_self_similarity(const Saved& /*saved*/, Variants variants) {
-  const Group& group = variants.front();
-  const RowView& commonest = *std::ranges::max_element(group.rows, {}, &RowView::count);
-  if (commonest.text("verdict").empty()) return {};
+  std::map<std::string, std::size_t> votes;
+  for (const RowView& row : variants.front().rows) votes[row.text("verdict")] += row.count();
+  const std::string& verdict =
+      std::ranges::max_element(votes, {}, [](auto& vote) { return vote.second; })->first;
+  if (verdict.empty()) return {};
   return fmt::format("under renormalization the verdict is {}{}",
-                     group.rows.size() > 1 ? "most often " : "", commonest.text("verdict"));
+                     votes.size() > 1 ? "most often " : "", verdict);
 }
 
 std::string on_metrics(const Saved& /*saved*/, Variants variants) {
@@ -153,15 +179,24 @@ constexpr Topic kTopics[] = {{"robustness", "attack", on_attacks},
 // One for each network, or for some from the first to the last.
 List sentences_on(const Saved& saved, const Topic& topic, std::size_t most) {
   List networks;
+  std::optional<std::map<std::string, std::string>> threshold;
   std::map<std::string, std::vector<Group>> variants;
   for (Group& group : groups_of(saved, topic.table, topic.kind)) {
+    // Groups of subjects are compared at one threshold: the first.
+    const SavedNetwork& own = saved.networks[group.rows.front().network()];
+    if (!own.pool.empty() &&
+        own.swept_cells != (threshold ? *threshold : threshold.emplace(own.swept_cells)))
+      continue;
     if (!variants.contains(group.network)) networks.push_back(group.network);
     variants[group.network].push_back(std::move(group));
   }
   List sentences;
   for (const std::string& network : thinned(networks, most)) {
-    if (const std::string text = topic.tell(saved, variants.at(network)); !text.empty())
-      sentences.push_back(fmt::format("In {}, {}.", network, text));
+    std::string text = topic.tell(saved, variants.at(network));
+    if (text.empty()) continue;
+    if (saved.networks.size() > 1) text.insert(0, "in " + network + ", ");
+    text[0] = static_cast<char>(std::toupper(text[0]));
+    sentences.push_back(text + '.');
   }
   return sentences;
 }

@@ -148,21 +148,26 @@ std::vector<Figure> figures_of(const Saved& saved, List& warnings) {
   const auto add = [&](Figure figure) {
     if (!figure.panels.empty()) figures.push_back(std::move(figure));
   };
-  // Curves come first, then maps, and then distributions.
   const auto add_usual = [&](const std::vector<Values>& descriptions) {
     for (const Values& description : descriptions) {
       if (!tables_taken.contains(description.text("table")))
         add(figure_from(saved, album, description));
     }
   };
+  const auto add_maps = [&](const std::string& table) {
+    if (!tables_taken.contains(table)) std::ranges::for_each(maps_of(saved, album, table), add);
+  };
+  // Curves come first, then maps, and then distributions. A ranking's map is its only figure.
+  const std::vector<Values>& analyses = saved.config.analyses;
+  if (!analyses.empty() && analyses.front().is("kind", "vulnerability")) {
+    add_maps("vulnerability");
+    tables_taken.insert("vulnerability");
+  }
   std::vector<Values> curves;
   add_declared(saved, true, curves);
   add_sweeps(saved, curves);
   add_usual(curves);
-  for (const AnalysisKind& kind : analysis_kinds()) {
-    if (!tables_taken.contains(std::string(kind.name)))
-      std::ranges::for_each(maps_of(saved, album, kind.name), add);
-  }
+  for (const AnalysisKind& kind : analysis_kinds()) add_maps(std::string(kind.name));
   std::vector<Values> others;
   add_declared(saved, false, others);
   others.push_back(

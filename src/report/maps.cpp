@@ -170,6 +170,9 @@ Map attack_map(const Saved& saved, Rows all) {
   const auto y = std::ranges::find_if(
       usual, [&](const std::string& column) { return all.front().real(column).has_value(); });
   if (rows.size() < 3 || y == usual.end() || !std::filesystem::is_regular_file(file)) return {};
+  // Once the network is in pieces there is nothing more to see.
+  while (rows.size() > 3 && rows.end()[-2].real(*y) < 0.02 * rows.front().real(*y).value_or(0))
+    rows.pop_back();
   rows = thinned(std::move(rows), kMostSliderSteps);
   const Table order = read_table(file, {"node", "source", "target"});
   const std::size_t last = std::min(count_in(rows.back(), "removed"), order.rows.size());

@@ -141,7 +141,6 @@ void Picture::add_links(Panel& panel, const Paint& paint, const std::vector<Item
   for (const auto& [source, target, value, grade, gone] : paint.items) {
     if (target.empty() || !by_name_.contains(source) || !by_name_.contains(target)) continue;
     const Link link(by_name_.at(source), by_name_.at(target));
-    gone_at.try_emplace({link.second, link.first}, gone);
     gone_at[link] = gone;
     if (grade)
       add_link(graded[*grade], link, {fmt::format("{} – {}", source, target), value, gone});

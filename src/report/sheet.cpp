@@ -42,8 +42,9 @@ Frame spanning(const Figure& figure, const Panel& own) {
     double& low = ruler->low;
     double& high = ruler->high;
     if (low > high) low = high = 1;
-    const double room = low == 0 ? 1 : std::abs(low) / 10;
-    if (high - low <= 1e-5 * room) low -= low == 0 ? 0 : room, high += room;
+    if (low == 0 && high == 0) high = 1;
+    if (const double room = std::abs(low) / 10; high - low <= 1e-5 * room)
+      low -= room, high += room;
     const double margin = ruler->log ? std::pow(high / low, 0.04) : 0.03 * (high - low);
     low = ruler->log ? low / margin : low - margin;
     high = ruler->log ? high * margin : high + margin;

@@ -95,8 +95,8 @@ def test_a_rank_that_open_mpi_bound_to_one_core_says_so(netfray, need):
 
 
 def peak(netfray, *call, launcher=()):
-    """In KiB, of the greediest rank. Without gnuplot, whose own peak would hide netfray's."""
-    measured = [*launcher, "env", "PATH=", sys.executable, "-S", "-c", PEAK]
+    """In KiB, of the greediest rank."""
+    measured = [*launcher, sys.executable, "-S", "-c", PEAK]
     lines = netfray(*call, "--threads", 1, "--backend", "cpu", launcher=measured).stderr
     return max(int(line[5:]) for line in lines.splitlines() if line.startswith("peak "))
 

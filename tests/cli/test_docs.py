@@ -80,3 +80,11 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), anchor
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name != "CHANGELOG.md"], ids=lambda page: page.name
+)
+def test_pages_are_short_and_the_readme_leads_to_each(page):
+    assert len(re.findall(r"\S*\w\S*", page.read_text())) <= 1200
+    assert page.name == "README.md" or f"docs/{page.name}" in (ROOT / "README.md").read_text()

@@ -135,3 +135,12 @@ def test_scenarios_share_their_waits_and_launches(netfray, profile, reading, stu
     assert found["warps"] > few["warps"] + 30
     assert found["host_waits"] - few["host_waits"] < 30
     assert found["launches"] - few["launches"] < 120
+
+
+def test_the_routes_of_many_steps_share_a_launch(netfray, profile):
+    netfray("generate", "s1", "--nodes", 40, "--out", "g.txt", "--coordinates-out", "c.inf_coord")
+    words = ["attack", "g.txt", "--coordinates", "c.inf_coord", "--by", "random", "--backend=gpu"]
+    words += ["--metrics", "greedy_success", "--robustness", "none", "--removed"]
+    few, more = (profile(*words, steps) for steps in ("0:2:1", "0:20:1"))
+    assert more["warps"] > few["warps"] + 1000
+    assert more["launches"] - few["launches"] < 5

@@ -1,4 +1,4 @@
-"""The recipes of docs/architecture.md, which tests/recipes builds into a program."""
+"""The recipes of docs/extending.md, which tests/recipes builds into a program."""
 
 import json
 import re
@@ -22,7 +22,7 @@ def graph(netfray):
 def test_the_page_shows_the_code_that_is_built(root):
     built = "".join(file.read_text() for file in (root / "tests/recipes").iterdir())
     blocks = re.findall(
-        r"^```cpp\n(.*?)\n```", (root / "docs/architecture.md").read_text(), re.M | re.S
+        r"^```cpp\n(.*?)\n```", (root / "docs/extending.md").read_text(), re.M | re.S
     )
     assert len(blocks) == 5
     for block in blocks:

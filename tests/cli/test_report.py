@@ -1,15 +1,15 @@
-import base64
-import json
 import os
 import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
 import pytest
+from browser import Browser
 from scipy.stats import linregress
 
 HOSTILE = [
@@ -25,14 +25,13 @@ HOSTILE = [
 class Page(HTMLParser):
     def __init__(self, file):
         super().__init__()
-        self.tags, self.images, self.rows, self.text = set(), [], [], ""
+        self.tags, self.rows, self.text = [], [], ""
+        self.images = re.findall("<svg .*?</svg>", file.read_text(encoding="utf-8"), re.S)
         self.feed(file.read_text(encoding="utf-8"))
 
     def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        if tag == "img":
-            self.images.append(base64.b64decode(dict(attributes)["src"].split(",")[1]))
-        elif tag == "tr":
+        self.tags.append(tag)
+        if tag == "tr":
             self.rows.append([])
 
     def handle_data(self, data):
@@ -87,8 +86,10 @@ def test_a_run_ends_with_a_page_that_holds_every_figure(netfray, study):
         "degrees",
         "link-lengths-in-the-hidden-space",
         "networks",
+        *(name for name in names if name.startswith("step-by-step-")),
     }
-    assert set(page.images) == {(figures / f"{name}.svg").read_bytes() for name in names}
+    files = [(figures / f"{name}.svg").read_bytes() for name in names]
+    assert sorted(map(words_in, page.images)) == sorted(map(words_in, files))
     for name in names:
         assert words_in((figures / f"{name}.svg").read_bytes())
         assert (figures / f"{name}.pdf").read_bytes().startswith(b"%PDF")
@@ -116,7 +117,7 @@ def test_curves_are_means_in_bands_and_can_be_drawn_again_elsewhere(netfray):
     np.testing.assert_allclose(
         shown[["x", "y", "low", "high"]].T, [mean.index, mean, mean - sd, mean + sd]
     )
-    assert [row[1] for row in page.rows[-2:]] == ["initial degree", "random"]
+    assert [row[1] for row in page.rows[1:3]] == ["initial degree", "random"]
 
     moved = (netfray.folder / "out").rename(netfray.folder / "moved")
     before = (moved / "report.html").read_bytes()
@@ -124,8 +125,15 @@ def test_curves_are_means_in_bands_and_can_be_drawn_again_elsewhere(netfray):
     shutil.rmtree(moved / "figures")
     netfray("report", moved)
     assert (moved / "report.html").read_bytes() == before
-    by_hand = subprocess.check_output(["gnuplot", "removal-of-nodes.gp"], cwd=moved / "figures")
-    assert by_hand in page.images
+    for script in (moved / "figures").glob("*.gp"):
+        by_hand = subprocess.run(["gnuplot", script.name], cwd=script.parent, capture_output=True)
+        assert (by_hand.returncode, by_hand.stderr) == (0, b"")
+        ours = words_in(script.with_suffix(".svg").read_bytes())
+        assert set(ours) == set(words_in(by_hand.stdout)) - {""}
+        printed = subprocess.check_output(
+            ["pdftotext", "-raw", script.with_suffix(".pdf"), "-"], text=True
+        )
+        assert all("".join(words.split()) in "".join(printed.split()) for words in ours)
 
 
 def test_binned_degrees_keep_the_distribution(netfray):
@@ -151,10 +159,10 @@ def test_a_logarithmic_axis_has_its_numbers_in_the_right_places(netfray):
     analysis = {"kind": "measure", "metrics": "mean_degree"}
     report(netfray, {"networks": [network], "analyses": [analysis], "figures": [figure]})
     svg = (netfray.folder / "out" / "figures" / "n.svg").read_text()
-    dots = re.findall(r"<use [^>]*translate\(([\d.]+),", svg)[:3]
-    powers = re.findall(r"translate\(([\d.]+),[^>]*>\s*<text><tspan[^>]*>10<", svg)
+    (line,) = re.findall(r'stroke-width="15" d="m(\d+) \d+ (\d+) -?\d+ (\d+) -?\d+"', svg)
+    powers = re.findall(r'<text x="(\d+)"[^>]*>10[¹²³⁴]<', svg)
     assert len(powers) == 4
-    np.testing.assert_allclose(np.float64(dots), np.float64(powers)[[0, 1, 3]], atol=0.2)
+    np.testing.assert_allclose(np.float64(line).cumsum(), np.float64(powers)[[0, 1, 3]], atol=1)
 
 
 def test_a_sweep_over_n_has_slopes_and_costs(netfray):
@@ -293,13 +301,12 @@ def hostile(netfray):
 
 def test_names_stay_text(netfray, hostile):
     page = Page(hostile / "report.html")
-    assert "script" not in page.tags
+    assert page.tags.count("script") == 1
     for name in [*HOSTILE, "caf\ufffd.csv"]:
         assert name in [row[0] for row in page.rows]
         assert name in [row[1] for row in page.rows if row[0].isdigit()]
-        label = name.replace("'", "\u2019")
-        assert f"{label}, random" in words_in(page.images[0])
-        assert any(words.endswith(label) for words in words_in(page.images[-1]))
+        assert f"{name}, random" in words_in(page.images[0])
+        assert any(words.endswith(name) for words in words_in(page.images[-1]))
     assert not list(netfray.folder.rglob("ran"))
     files = [file.name for file in (hostile / "figures").iterdir()]
     assert len(files) == 5 * 4 + 1
@@ -309,65 +316,162 @@ def test_names_stay_text(netfray, hostile):
     assert list(pd.read_csv(hostile / "figures" / "published.csv").network) == ["'=1+1"]
 
 
-class Browser:
-    """Chromium, driven through its DevTools pipe. It can look up no host."""
-
-    def __init__(self, program, profile):
-        options = ["--headless", "--no-sandbox", "--disable-gpu", "--remote-debugging-pipe"]
-        options += ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND"]
-        pipes = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh"]
-        command = [*pipes, "timeout", "300", program, *options, f"--user-data-dir={profile}"]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.events, self.session = [], {}
-        target = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **target)
-        for domain in ("Page", "Network", "Log", "Runtime"):
-            self.call(f"{domain}.enable")
-
-    def receive(self):
-        text = b""
-        while (byte := self.process.stdout.read(1)) != b"\0":
-            assert byte, "the browser has gone"
-            text += byte
-        self.events.append(json.loads(text))
-        return self.events[-1]
-
-    def call(self, method, **params):
-        message = {"id": 1, "method": method, "params": params, **self.session}
-        self.process.stdin.write(json.dumps(message).encode() + b"\0")
-        self.process.stdin.flush()
-        while "id" not in (answer := self.receive()):
-            pass
-        return answer["result"]
-
-    def seen(self, *methods):
-        return [event["params"] for event in self.events if event.get("method") in methods]
-
-    def load(self, file):
-        """What the page asked for, what went wrong, and whether each image could be drawn."""
-        self.events = []
-        self.call("Page.navigate", url=file.as_uri())
-        while not self.seen("Page.loadEventFired", "Page.javascriptDialogOpening"):
-            self.receive()
-        assert not self.seen("Page.javascriptDialogOpening")
-        script = "[...document.images].map(image => image.naturalWidth > 0)"
-        images = self.call("Runtime.evaluate", expression=script, returnByValue=True)
-        urls = [event["request"]["url"] for event in self.seen("Network.requestWillBeSent")]
-        errors = self.seen("Log.entryAdded", "Runtime.exceptionThrown", "Network.loadingFailed")
-        return (
-            [url for url in urls if not url.startswith("data:")],
-            errors,
-            images["result"]["value"],
-        )
-
-
-def test_the_page_loads_with_no_errors_and_no_requests(netfray, hostile, need):
+@pytest.fixture
+def browser(netfray, need):
     browser = Browser(need(shutil.which("chromium"), "chromium"), netfray.folder / "profile")
     with browser.process:
-        page = hostile / "report.html"
-        assert browser.load(page) == ([page.as_uri()], [], [True] * 5)
-        requests, errors, images = browser.load(netfray.write("bad.html", '<img src="gone.png">'))
-        assert len(requests) == 2 and errors and images == [False]
+        yield browser
+
+
+def test_the_page_loads_with_no_errors_and_no_requests(netfray, hostile, browser):
+    page = hostile / "report.html"
+    assert browser.load(page) == ([page.as_uri()], [])
+    assert browser.shown("svg") == 5
+    assert browser.point_at("figure .curve[data-tips] path").split("\n")[0].removesuffix(
+        ", random"
+    ) in [*HOSTILE, "caf\ufffd.csv"]
+    browser.call(
+        "Emulation.setDeviceMetricsOverride",
+        width=360,
+        height=700,
+        deviceScaleFactor=1,
+        mobile=True,
+    )
+    assert browser.value("document.documentElement.scrollWidth") == 360
+    assert not browser.errors()
+    requests, errors = browser.load(netfray.write("bad.html", '<img src="gone.png">'))
+    assert len(requests) == 2 and errors
+
+
+@pytest.fixture
+def street(netfray):
+    """Six places in a row, of which the third is the most critical."""
+    names = [name.replace('"', '""') for name in HOSTILE]
+    netfray.write(
+        "g.csv",
+        "from,to\n"
+        + "".join(f'"{u}","{v}"\n' for u, v in pairwise(names))
+        + f'"{names[0]}","{names[2]}"\n',
+    )
+    netfray.write(
+        "n.csv", "node,x,y\n" + "".join(f'"{v}",{i},{i % 2}\n' for i, v in enumerate(names))
+    )
+    analyses = [
+        {"kind": "attack", "by": "degree_initial", "removed": "all", "metrics": "giant_fraction"},
+        {"kind": "vulnerability"},
+        {"kind": "repair", "by": "degree_initial", "removed": 2},
+        {"kind": "reinforce"},
+    ]
+    network = {"name": "street", "file": "g.csv", "node_table": "n.csv"}
+    return report(netfray, {"networks": [network], "analyses": analyses})
+
+
+def test_the_page_opens_with_its_answer(netfray, street):
+    worst = netfray.table("vulnerability").iloc[0]
+    sentence = f"node is {worst.node}, without which the efficiency falls by "
+    sentence += f"{worst.efficiency_drop:.3g}."
+    assert "once 16.7% of the nodes are removed by initial degree" in street.text
+    assert (
+        street.text.index(sentence)
+        < street.text.index("Removal of nodes")
+        < street.text.index("Contents")
+    )
+    assert street.tags.index("svg") < street.tags.index("nav") < street.tags.index("table")
+    html = (netfray.folder / "out/report.html").read_text()
+    assert set(re.findall('href="#(.*?)"', html)) <= set(re.findall(' id="(.*?)"', html))
+
+
+def test_maps_follow_the_positions(netfray, street):
+    for figure, curve, place in [
+        ("critical-places", "loss ≥", [-0.2, -0.2]),
+        ("order-of-repair", "repair 1", [-0.2, -0.2]),
+    ]:
+        points = netfray.table(f"figures/{figure}-street").dropna()
+        assert (
+            place in points[points.curve == points.curve.iloc[-1]][["x", "y"]].to_numpy().tolist()
+        )
+        assert points.curve.iloc[-1].startswith(curve)
+    assert len(drawn(netfray, "new-links-street", "link 1").dropna()) == 2
+
+
+def test_tips_legends_and_sliders_work(netfray, street, browser):
+    page = netfray.folder / "out/report.html"
+    assert browser.load(page)[1] == []
+    tip = browser.point_at("#removal-of-nodes .curve[data-tips] path").split("\n")
+    assert tip[0] == "initial degree" and tip[2] == "largest component / N: 1"
+    tips = {browser.point_at("#order-of-repair-street .nodes path", i) for i in range(3)}
+    assert all(tip.split("\n")[0] in HOSTILE for tip in tips) and len(tips) == 3
+
+    assert browser.shown("#removal-of-nodes .curve") == 1
+    browser.press("#removal-of-nodes .key", "Enter", 13)
+    assert browser.shown("#removal-of-nodes .curve") == 0
+
+    gone = "document.querySelectorAll('#step-by-step-street .nodes .gone').length"
+    assert browser.value(gone) == 0
+    browser.press("#step-by-step-street input", "ArrowRight", 39)
+    assert browser.value(gone) == 1
+    assert (
+        browser.value("document.querySelector('output').textContent")
+        == "1 removed: largest component / N 0.5"
+    )
+    assert not browser.errors()
+
+    browser.call("Emulation.setScriptExecutionDisabled", value=True)
+    browser.load(page)
+    assert browser.shown("svg") == len(street.images) and browser.shown("input") == 0
+
+
+def test_a_legend_names_a_curve_once_and_no_spike_stretches_an_axis(netfray):
+    config = attack({"model": "ws", "nodes": 100, "rewire": 0}, realizations=20)
+    metrics = ["global_efficiency", "path_length"]
+    config["analyses"][0].update(
+        by=["random", "degree_recalculated"], metrics=metrics, fractions="0:1:0.01"
+    )
+    page = report(netfray, config)
+    assert words_in(page.images[0]).count("recalculated degree") == 1
+    netfray.write("g.txt", "".join(f"{v} {v + 1}\n" for v in range(99)))
+    netfray.write("order.txt", "".join(f"{v}\n" for v in range(100)))
+    analysis = {
+        "kind": "attack",
+        "by": "order",
+        "order": "order.txt",
+        "removed": [0, 97, 98, 99],
+        "metrics": metrics[0],
+    }
+    shutil.rmtree(netfray.folder / "out")
+    page = report(netfray, {"networks": [{"file": "g.txt"}], "analyses": [analysis]})
+    assert list(netfray.table("figures/removal-of-nodes").x) == [0, 0.99]
+    assert "under ten nodes" in page.text
+
+
+def test_a_map_of_ten_thousand_nodes_is_small(netfray):
+    cells = [(x, y) for x in range(100) for y in range(100)]
+    netfray.write(
+        "g.txt",
+        "".join(
+            f"n{x}_{y} n{x + a}_{y + 1 - a}\n"
+            for x, y in cells
+            for a in (0, 1)
+            if max(x + a, y + 1 - a) < 100
+        ),
+    )
+    netfray.write(
+        "n.csv",
+        "node,lon,lat\n"
+        + "".join(f"n{x}_{y},{(355 + x / 10) % 360 - 180},{y / 10}\n" for x, y in cells),
+    )
+    cheap = {"by": "random", "metrics": "giant_fraction"}
+    analyses = [
+        {"kind": "attack", **cheap},
+        {"kind": "repair", "removed": 5, "repair_by": "random", **cheap},
+    ]
+    page = report(
+        netfray, {"networks": [{"file": "g.txt", "node_table": "n.csv"}], "analyses": analyses}
+    )
+    assert len(page.images) == 5
+    assert (netfray.folder / "out/report.html").stat().st_size < 5e6
+    across = netfray.table("figures/networks").x.dropna().unique()
+    assert np.diff(np.sort(across)).max() < 0.03  # the date line does not cut it
 
 
 @pytest.mark.parametrize("edges", ["a a\n", "a b\n"])
@@ -380,20 +484,6 @@ def test_a_network_with_next_to_nothing_has_a_report(netfray, edges):
     assert not re.search(r"\b(nan|inf)\b", page.text)
 
 
-def test_without_gnuplot_the_run_succeeds_and_says_what_to_install(netfray):
-    netfray.write("config.json", attack(BA))
-    bare = {**os.environ, "PATH": str(netfray.folder)}
-    assert "apt install gnuplot" in netfray("run", "config.json", "--out", "out", env=bare).stderr
-    page = Page(netfray.folder / "out" / "report.html")
-    assert not page.images and "Strategies compared" in page.text
-    assert len(netfray.table("attack")) == 18
-    netfray("report", "out")
-    assert len(Page(netfray.folder / "out" / "report.html").images) == 2
-    assert "kept" in netfray("report", "out", env=bare).stderr
-    assert len(Page(netfray.folder / "out" / "report.html").images) == 2
-    assert len(list((netfray.folder / "out" / "figures").glob("*.pdf"))) == 2
-
-
 def test_a_wide_sweep_is_logarithmic_and_a_sampled_diameter_a_bound(netfray):
     ring = {"model": "ws", "nodes": 200, "rewire": [0.001, 0.03, 1]}
     analysis = {"kind": "measure", "metrics": "diameter", "sources": 8}
@@ -401,13 +491,6 @@ def test_a_wide_sweep_is_logarithmic_and_a_sampled_diameter_a_bound(netfray):
     script = (netfray.folder / "out" / "figures" / "metrics-against-rewire.gp").read_text()
     assert "lower bound" in script
     assert "set logscale x" in script
-
-
-def test_a_failing_gnuplot_is_an_error(netfray):
-    netfray.run(attack(BA))
-    netfray.write("bin/gnuplot", "#!/bin/sh\necho no fonts >&2\nexit 1\n").chmod(0o755)
-    broken = {**os.environ, "PATH": str(netfray.folder / "bin")}
-    assert "no fonts" in netfray("report", "out", status=1, env=broken).stderr
 
 
 def test_the_report_can_be_turned_off(netfray):

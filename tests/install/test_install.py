@@ -2,8 +2,10 @@
 
 import csv
 import os
+import re
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import networkx as nx
@@ -47,21 +49,37 @@ def test_the_deb_names_its_needs_and_runs_a_bundled_experiment(call, tmp_path):
     call("cpack", "--config", BUILD / "CPackConfig.cmake")
     (deb,) = tmp_path.glob("netfray_*.deb")
     depends = call("dpkg-deb", "--field", deb, "Depends")
-    for package in (
-        "libc6",
-        "libcsv",
-        "libfmt",
-        "libpugixml",
-        "libssl",
-        "libzip",
-        "zlib1g",
-        "gnuplot",
-    ):
-        assert package in depends
+    assert "libc6" in depends
+    assert not re.search("libcsv|libfmt|libpugixml|libssl|zip|zlib|gnuplot", depends)
     assert "-dev" not in depends
 
     call("dpkg-deb", "--extract", deb, "root")
     assert (tmp_path / "root/usr/include/netfray/experiment.hpp").exists()
     assert (tmp_path / "root/usr/share/doc/netfray/CHANGELOG.md").exists()
-    call("root/usr/bin/netfray", "run", "quickstart", "--out=results", "--realizations=1")
-    assert "data:image/svg" in (tmp_path / "results/report.html").read_text()
+    for file in (
+        "man/man1/netfray.1",
+        "bash-completion/completions/netfray",
+        "zsh/vendor-completions/_netfray",
+    ):
+        assert "hold" in (tmp_path / "root/usr/share" / file).read_text()
+    runs_with_nothing_on_the_path(tmp_path / "root/usr/bin/netfray", tmp_path)
+
+
+def runs_with_nothing_on_the_path(program, folder):
+    command = [program, "run", "quickstart", "--out=results", "--realizations=1"]
+    subprocess.run(command, cwd=folder, env={"PATH": ""}, check=True)
+    assert "<svg" in (folder / "results/report.html").read_text()
+    for ending in ("svg", "pdf"):
+        assert (folder / f"results/figures/removal-of-nodes.{ending}").stat().st_size > 10_000
+
+
+def test_the_wheel_needs_only_the_runtimes(call, tmp_path):
+    """scripts/test has installed it beside this Python. Only a simulator's CUDA is not static."""
+    program = Path(sys.executable).with_name("netfray")
+    module = call(sys.executable, "-c", "import netfray._engine as e; print(e.__file__)").strip()
+    for binary in (program, module):
+        needed = set(re.findall(r"NEEDED.*\[([\w+-]+)", call("readelf", "-d", binary)))
+        assert "libc" in needed
+        runtimes = {"libc", "libm", "libstdc++", "libgcc_s", "libcudart"}
+        assert not {name for name in needed - runtimes if not name.startswith("ld-")}
+    runs_with_nothing_on_the_path(program, tmp_path)

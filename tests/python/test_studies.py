@@ -81,3 +81,20 @@ def test_a_cohort_in_memory_is_that_of_its_file(tmp_path):
     assert len(netfray.plot(stored, "small_worldness").axes[0].lines) == 2
     nodes = netfray.vulnerability(stack, density=0.3, weights="strength")
     assert {row["node"] for row in nodes.attrs["summary"]} == set(range(12))
+
+
+def test_an_embedding_serves_as_coordinates(tmp_path):
+    graph = nx.relabel_nodes(nx.powerlaw_cluster_graph(120, 3, 0.9, seed=1), lambda v: (v, "x"))
+    found = netfray.embed(graph, coordinates_out=tmp_path / "map.inf_coord")
+    assert list(found) == ["node", "kappa", "theta", "radius"] and set(found.node) == set(graph)
+    for how in (
+        {"coordinates": found},
+        {"coordinates": tmp_path / "map.inf_coord"},
+        {"embed": True},
+    ):
+        assert netfray.measure(graph, **how)["greedy_success"] == found.attrs["greedy_success"]
+    layers = netfray.renormalize(graph, coordinates=found, on="geometry", block=3)
+    assert netfray.plot(layers, "clustering").axes[0].get_xlabel() == "layer"
+    assert len(netfray.generate("s1", coordinates=tmp_path / "map.inf_coord")) > 250
+    with pytest.raises(netfray.InputError, match="beta and mu"):
+        netfray.measure(graph, coordinates=pd.DataFrame(found.to_dict()))

@@ -1,4 +1,4 @@
-# The program after the three recipes of docs/architecture.md. Each adds its line to a copy of a
+# The program after the three recipes of docs/extending.md. Each adds its line to a copy of a
 # list, and the linker takes the copy in place of the library's.
 set(sources neighbour_degree.cpp fragments.cpp ${PROJECT_SOURCE_DIR}/src/cli/ranks.cpp)
 set(lists "")
