@@ -6,8 +6,8 @@ namespace {
 
 circle::Field uploaded(const circle::Field& field, Arena& arena) {
   const auto copy = [&](auto host) { return decltype(host)(arena.copy(host), host.size()); };
-  const auto curve = [&](circle::Curve host) {
-    return circle::Curve{arena.copy(std::span(host.values, circle::Curve::kPoints))};
+  const auto curve = [&](circle::Lookup host) {
+    return circle::Lookup{arena.copy(std::span(host.values, circle::Lookup::kPoints))};
   };
   return {field.circumference,      copy(field.spots),    copy(field.layered),
           copy(field.layer_starts), copy(field.offsets),  copy(field.neighbours),

@@ -159,6 +159,7 @@ std::vector<Task> measure_tasks(const Values& given, const Preview& preview) {
             std::bind_front(measure_network, observer, scored, outline.on_circle),
             observer.revisions(),
             observer.idle_keys()};
+  if (!values.contains("metrics")) task.revisions.emplace_back("tail exponent");
   if (outline.weighted) task.revisions.emplace_back("lengths");
   if (values.contains("nulls")) compare_with_nulls(task, values.count("nulls"), outline);
   return {task};

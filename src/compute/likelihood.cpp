@@ -9,8 +9,8 @@
 namespace netfray::circle {
 
 std::vector<double> tabulated(const std::function<double(double)>& f) {
-  std::vector<double> values(Curve::kPoints);
-  for (Count point = 0; point < values.size(); ++point) values[point] = f(Curve::x_at(point));
+  std::vector<double> values(Lookup::kPoints);
+  for (Count point = 0; point < values.size(); ++point) values[point] = f(Lookup::x_at(point));
   return values;
 }
 

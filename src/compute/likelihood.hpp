@@ -18,7 +18,7 @@
 namespace netfray::circle {
 
 /// A function of x, in straight pieces. Beyond its range it has the value at the end.
-struct Curve {
+struct Lookup {
   static constexpr int kShift = 46;  // 64 pieces to an octave
   static constexpr double kLeast = 0x1p-28;
   static constexpr double kMost = 0x1p36;
@@ -39,7 +39,7 @@ struct Curve {
   }
 };
 
-/// The values of f for a Curve.
+/// The values of f for a Lookup.
 std::vector<double> tabulated(const std::function<double(double)>& f);
 
 struct Spot {
@@ -63,9 +63,9 @@ struct Field {
   std::span<const Count> layer_starts;
   std::span<const Count> offsets;
   std::span<const Node> neighbours;
-  Curve chance;   ///< p
-  Curve absence;  ///< -ln(1 - p)
-  Curve link;     ///< -ln p
+  Lookup chance;   ///< p
+  Lookup absence;  ///< -ln(1 - p)
+  Lookup link;     ///< -ln p
 
   NETFRAY_HOST_DEVICE double x(Spot a, Spot b) const {
     const double apart = std::abs(a.at - b.at);

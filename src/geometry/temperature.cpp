@@ -16,10 +16,11 @@ std::vector<double> mean_chances(double beta) {
   const std::vector<double> chance =
       tabulated([&](double x) { return 1 / (1 + portable::pow(x, beta)); });
   std::vector<double> means(chance.size(), 1);
-  double area = Curve::kLeast;
+  double area = Lookup::kLeast;
   for (Count point = 1; point < means.size(); ++point) {
-    area += (chance[point - 1] + chance[point]) / 2 * (Curve::x_at(point) - Curve::x_at(point - 1));
-    means[point] = area / Curve::x_at(point);
+    area +=
+        (chance[point - 1] + chance[point]) / 2 * (Lookup::x_at(point) - Lookup::x_at(point - 1));
+    means[point] = area / Lookup::x_at(point);
   }
   return means;
 }
@@ -42,7 +43,7 @@ std::vector<double> reaches_for(const Adjacency& rows, double beta) {
     count = classes.size() - 1;
   }
   const std::vector<double> means = mean_chances(beta);
-  const Curve mean{means.data()};
+  const Lookup mean{means.data()};
   const double half = rows.nodes() / 2.0;
   for (int step = 0; step < kSteps; ++step) {
     const std::vector<Class> before = classes;
@@ -91,7 +92,9 @@ double solve_for_beta(const std::function<double(double)>& clustering, double wa
   double high = 1 / kLeastBeta;
   double slope = -0.8;
   double at = 1 / guess;
-  for (double step = 0, last_at = 0, last_excess = 0; step < kMostSteps; ++step) {
+  double last_at = 0;
+  double last_excess = 0;
+  for (int step = 0; step < kMostSteps; ++step) {
     const double excess = clustering(1 / at) - wanted;
     (excess > 0 ? low : high) = at;
     if (step > 0) slope = std::clamp((excess - last_excess) / (at - last_at), -1.5, -0.1);

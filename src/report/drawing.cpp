@@ -25,7 +25,7 @@ std::vector<int> dashes_of(const Style& style) {
 
 // A disc, a square, a triangle, a diamond, a triangle on its tip and a pentagon; then their
 // outlines.
-Shape symbols_at(const Line& places, const Style& style) {
+Strokes symbols_at(const Line& places, const Style& style) {
   struct Polygon {
     int corners;
     double radius;
@@ -35,7 +35,7 @@ Shape symbols_at(const Line& places, const Style& style) {
                                    {4, 4, 0},    {3, 4.2, 0.5}, {5, 3.6, 0}};
   const auto [corners, radius, turn] = kPolygons[style.symbol % std::size(kPolygons)];
   const bool hollow = style.symbol / std::size(kPolygons) % 2 == 1;
-  Shape shape{{}, style.colour, hollow ? 1.2 : 0};
+  Strokes shape{{}, style.colour, hollow ? 1.2 : 0};
   for (const auto [x, y] : places) {
     Line& outline = shape.lines.emplace_back();
     for (int corner = 0; corner <= corners; ++corner) {
@@ -57,8 +57,8 @@ Part axes_part(const Frame& frame) {
   Part part{.labels = frame.labels};
   if (frame.x.ticks.empty()) return part;
   const Pixel origin{frame.x.from, frame.y.from};
-  Shape& axes = part.shapes.emplace_back(
-      Shape{{{{origin.x, frame.y.to}, origin, {frame.x.to, origin.y}}}, kAxisColour, 1});
+  Strokes& axes = part.shapes.emplace_back(
+      Strokes{{{{origin.x, frame.y.to}, origin, {frame.x.to, origin.y}}}, kAxisColour, 1});
   for (const auto& [value, text] : frame.x.ticks) {
     const double x = frame.x.place(value);
     axes.lines.push_back({{x, origin.y}, {x, origin.y + (text.empty() ? 2.5 : 5)}});
@@ -75,7 +75,7 @@ Part axes_part(const Frame& frame) {
 void add_spread(Part& part, const Panel& panel, const Frame& frame, std::size_t c) {
   Line upper;
   Line lower;
-  Shape bars{{}, panel.style_of(c).colour, 1};
+  Strokes bars{{}, panel.style_of(c).colour, 1};
   for (const Point& point : panel.curves[c].points) {
     if (!frame.shows(point)) continue;
     upper.push_back(frame.place(point.x, point.high));
@@ -86,7 +86,7 @@ void add_spread(Part& part, const Panel& panel, const Frame& frame, std::size_t 
   upper.insert(upper.end(), lower.rbegin(), lower.rend());
   const auto clear = static_cast<Colour>(255 * (1 - band_opacity(panel))) << 24;
   const bool has_bars = mark_in(frame, panel.curves[c]) == Mark::points;
-  part.shapes.push_back(has_bars ? bars : Shape{{upper}, bars.colour | clear, 0});
+  part.shapes.push_back(has_bars ? bars : Strokes{{upper}, bars.colour | clear, 0});
 }
 
 void add_curve(Part& part, const Panel& panel, const Frame& frame, std::size_t c) {

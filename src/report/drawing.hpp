@@ -12,7 +12,7 @@ inline constexpr double kBaselineDrop = 0.35 * kFontSize;  ///< below a label's 
 inline constexpr Colour kInk = 0x222222;
 
 /// Lines have round ends, so one of a single point is a dot.
-struct Shape {
+struct Strokes {
   std::vector<std::vector<Pixel>> lines;
   Colour colour;
   double width;  ///< 0 fills them
@@ -31,7 +31,7 @@ struct Tip {
 struct Part {
   enum class Role { frame, curve, nodes, key } role = Role::frame;
   std::optional<std::size_t> key{};  ///< the legend's entry that it is, or that hides it
-  std::vector<Shape> shapes{};
+  std::vector<Strokes> shapes{};
   std::vector<Label> labels{};
   List titles{};  ///< its own, and then one for each value of a tip
   std::vector<Tip> tips{};

@@ -10,7 +10,7 @@ namespace netfray::report {
 namespace {
 
 constexpr unsigned char kFontFile[] =
-#include "font.inc"
+#include <font.inc>  // made by cmake/dependencies.cmake
     ;
 
 }  // namespace

@@ -73,7 +73,7 @@ class PdfPage {
       : size_{drawing.width * kPointsInPixel, drawing.height * kPointsInPixel},
         content_(fmt::format("{0} 0 0 -{0} 0 {1:.2f} cm 1 J 1 j\n", kPointsInPixel, size_.y)) {
     for (const Part& part : drawing.parts) {
-      for (const Shape& shape : part.shapes) add(shape);
+      for (const Strokes& shape : part.shapes) add(shape);
       for (const Label& label : part.labels) add(label);
     }
   }
@@ -101,7 +101,7 @@ class PdfPage {
     content_ += fmt::format("/T{0} gs {1} rg {1} RG\n", colour >> 24, pdf_colour(colour));
   }
 
-  void add(const Shape& shape) {
+  void add(const Strokes& shape) {
     set_colour(shape.colour);
     if (shape.width > 0)
       content_ += fmt::format("{:.2f} w [{}] 0 d\n", shape.width, fmt::join(shape.dashes, " "));

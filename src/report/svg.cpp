@@ -10,7 +10,7 @@ namespace {
 std::string escaped(const std::string& text) { return kainjow::mustache::html_escape(text); }
 
 // In tenths of a pixel, and each from the one before, which keeps a large map small.
-std::string path_data(const Shape& shape) {
+std::string path_data(const Strokes& shape) {
   std::string data;
   long x = 0;
   long y = 0;
@@ -27,7 +27,7 @@ std::string path_data(const Shape& shape) {
   return data;
 }
 
-std::string path_element(const Shape& shape, bool for_page) {
+std::string path_element(const Strokes& shape, bool for_page) {
   const char* const paint = shape.width > 0 ? "stroke" : "fill";
   std::string text = fmt::format(R"(<path {}="#{:06X}")", paint, shape.colour & 0xFFFFFF);
   if (shape.opacity() < 1) text += fmt::format(R"( {}-opacity="{:.2f}")", paint, shape.opacity());
@@ -82,7 +82,7 @@ std::string svg_text(const Drawing& drawing, bool for_page) {
       escaped(drawing.title));
   for (const Part& part : drawing.parts) {
     text += "<g" + (for_page ? page_attributes(part) : "") + ">\n";
-    for (const Shape& shape : part.shapes) text += path_element(shape, for_page);
+    for (const Strokes& shape : part.shapes) text += path_element(shape, for_page);
     for (const Label& label : part.labels) text += text_element(label);
     text += "</g>\n";
   }

@@ -1,6 +1,7 @@
 """Thresholds, null models and groups of subjects, against bctpy and pandas."""
 
 import json
+import re
 
 import bct
 import numpy as np
@@ -253,7 +254,7 @@ def test_a_subjects_group_is_told_from_a_group_of_nodes(netfray, cohort):
 def test_the_report_pools_the_subjects(netfray, root):
     netfray("run", root / "configs/cohort.json", "--out", "out", *CPU)
     page = (netfray.folder / "out/report.html").read_text()
-    assert page.count("The most critical") == 1
+    assert len(re.findall("<h3[^>]*>The most critical", page)) == 1
     drops = netfray.table("vulnerability").groupby("node").efficiency_drop.mean()
     assert f">{drops.max():.4g}<" in page
     drawn = pd.read_csv(netfray.folder / "out/figures/metrics-against-density.csv")

@@ -20,7 +20,7 @@ STORED = RELEASE / "stored"
 
 
 NEW_COLUMNS = re.compile(
-    r"paths|strength|removed_to_half_efficiency.*"
+    r"paths|strength|tail_exponent.*|removed_to_half_efficiency.*"
     r"|weighted_(global_efficiency_original_n|path_length|diameter|clustering).*"
     r"|(global_efficiency(_original_n)?|path_length)_(low|high).*"
     r"|(collapse_score_randomized|ratio|baselines).*"
@@ -74,7 +74,7 @@ def test_stored_results_give_a_report(netfray):
     netfray("report", "stored")
     page = (netfray.folder / "stored" / "report.html").read_text()
     assert "Stored results" in page
-    assert "data:image/svg" in page
+    assert "<svg" in page
     assert "halve global efficiency over the nodes that are left" in page
     assert "directions ignored" in page
     assert netfray.tables("stored") == netfray.tables(STORED)
@@ -102,8 +102,9 @@ def test_stored_results_resume(netfray, backend, lost):
     folder = netfray.folder / "stored"
     for file in [*folder.glob(f"units/{lost}.unit"), *folder.glob("*.csv")]:
         file.unlink()
-    # Halving, the baselines, and all that follows lengths have another meaning now.
-    outdated = re.compile(r".*-a2-.*|.*-self_similarity|n2-r1-a[14]-.*")
+    # Halving, the baselines, and all that follows lengths have another meaning now, and a default
+    # measurement has another column.
+    outdated = re.compile(r".*-a2-.*|.*-self_similarity|.*-measure|n2-r1-a4-.*")
     kept = {file.stem for file in folder.glob("units/*.unit") if not outdated.fullmatch(file.stem)}
     before = unit_logs(STORED)
 

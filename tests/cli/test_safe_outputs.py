@@ -181,7 +181,7 @@ def test_a_reader_that_leaves_does_not_stop_the_folder(netfray, call):
     command = [netfray.path, *call, "--out", "r"]
     assert subprocess.run(command, cwd=netfray.folder, stdout=pipe, stderr=pipe).returncode == 0
     os.close(pipe)
-    assert "data:image/svg" in (netfray.folder / "r" / "report.html").read_text()
+    assert "<svg" in (netfray.folder / "r" / "report.html").read_text()
 
 
 def test_a_full_standard_output_is_an_error_but_the_folder_is_finished(netfray):

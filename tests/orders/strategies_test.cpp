@@ -76,7 +76,15 @@ Network furnished(Graph graph) {
   Network network{.graph = graph, .hidden = HiddenSpace{}};
   for (Node v = 0; v < graph.nodes; ++v)
     network.hidden->angle.push_back(v * (~Count{0} / graph.nodes));
+  for (Node v = 0; v < graph.nodes; ++v) {
+    network.attributes["x"][v] = std::to_string(v);
+    network.attributes["y"][v] = "0";
+  }
   return network;
+}
+
+Values keys_for(const Strategy& strategy) {
+  return strategy.name == "attribute" ? Values{{"attribute", std::string("y")}} : Values();
 }
 
 std::string plan_refusal(std::string_view strategy, const Values& values) {
@@ -272,7 +280,7 @@ TEST_CASE("symmetric nodes are equally likely to go first") {
     CAPTURE(strategy.name);
     std::map<Count, double> first;
     for (std::uint64_t seed = 0; seed < 700; ++seed)
-      ++first[attack(strategy.name, network, {}, seed, {Workers(1)}).items[0]];
+      ++first[attack(strategy.name, network, keys_for(strategy), seed, {Workers(1)}).items[0]];
     CHECK(uniform(first, 14));
   }
 }
@@ -301,7 +309,8 @@ TEST_CASE("every attack notices a stop") {
   stopped.workers.stop();
   for (const Strategy& strategy : strategies()) {
     if (strategy.uses_seed)
-      CHECK_THROWS_AS(attack(strategy.name, furnished(grid(5, 5)), {}, 1, stopped), Interrupted);
+      CHECK_THROWS_AS(attack(strategy.name, furnished(grid(5, 5)), keys_for(strategy), 1, stopped),
+                      Interrupted);
   }
 }
 

@@ -95,7 +95,7 @@ def test_a_bundled_experiment_from_python_and_the_command(command):
         assert Path("ours", name).read_bytes() == Path("theirs", name).read_bytes()
         assert_same(results[name.removesuffix(".csv")], pd.read_csv(Path("ours", name)))
     assert results["report"] == Path("ours/report.html")
-    assert "data:image/svg" in results["report"].read_text()
+    assert "<svg" in results["report"].read_text()
 
 
 def test_no_report_where_none_is_wanted(graph):
@@ -143,5 +143,5 @@ def test_the_stub_names_what_the_module_has():
 def test_the_wheel_needs_no_mpi(program):
     for binary in (program, _engine.__file__):
         libraries = subprocess.check_output(["ldd", binary], text=True)
-        assert "libfmt" in libraries
+        assert "libstdc++" in libraries
         assert "libmpi" not in libraries
