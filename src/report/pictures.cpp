@@ -132,6 +132,7 @@ void Picture::add_links(Panel& panel, const Paint& paint, const std::vector<Item
                                                                              : 0x80;
   Curve plain{.mark = Mark::links, .style = Style{.colour = clear << 24 | 0x808890, .size = width}};
   std::vector<Curve> graded;
+  graded.reserve(paint.grades.size());
   for (const std::string& label : paint.grades)
     graded.push_back({label,
                       {},

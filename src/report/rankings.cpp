@@ -36,6 +36,7 @@ std::vector<Finding> lists_of(const Saved& saved, const std::string& table,
   };
   if (saved.tables.contains(table)) saved.for_each_realization(table, take);
   std::vector<Finding> found;
+  found.reserve(lists.size());
   for (auto& [key, finding] : lists) found.push_back(std::move(finding));
   return found;
 }
@@ -132,6 +133,7 @@ std::vector<Finding> pooled_rankings(const Saved& saved) {
     sums[group] += row.real("efficiency_drop").value_or(0);
   }
   std::vector<Finding> found;
+  found.reserve(by_analysis.size());
   for (const auto& [analysis, drops] : by_analysis) found.push_back(pooled_ranking(drops));
   return found;
 }
