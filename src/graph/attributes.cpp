@@ -56,7 +56,12 @@ std::vector<double> numbers_of(const Network& network, std::string_view name) {
 
 std::map<std::string, std::vector<Count>> groups_of(const Network& network, std::string_view name) {
   std::map<std::string, std::vector<Count>> groups;
-  for (const auto& [v, text] : find_attribute(network, name)) groups[text].push_back(v);
+  for (auto [v, text] : find_attribute(network, name)) {
+    // A space that does not break looks like any other.
+    for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;)
+      text.replace(at, 2, " ");
+    groups[text].push_back(v);
+  }
   // Among such codes, NA is Namibia or North America.
   const bool codes = groups.size() > 1 && std::ranges::all_of(groups, [](const auto& group) {
                        return is_two_capitals(group.first) || says_missing(group.first);

@@ -40,6 +40,11 @@ PairTable::PairTable(const Input& text, const Network& network)
       sample(take_sample(input, 0, dialect, kSampleRows)),
       decimals_(input, {}, dialect.separator) {
   if (sample.empty()) input.fail("it has no rows");
+  const auto is_title = [&](const SampleRow& row) {
+    return row.filled() == 1 && !row[0].empty() && !nodes.find(row[0]);
+  };
+  const auto start = std::ranges::find_if_not(sample, is_title);
+  if (start != sample.end()) sample.erase(sample.begin(), start);
   for (const SampleRow& row : sample) {
     for (const std::string& cell : row.cells) {
       if (!nodes.find(cell)) decimals_.learn(cell);
@@ -84,7 +89,7 @@ void PairTable::read_rows(std::initializer_list<std::string_view> headings,
   const Ends ends = named ? *named : first[0].empty() && headed ? Ends{1, 2} : Ends{0, 1};
   const std::size_t column = headed ? number_column(ends, headings) : 2;
   const std::size_t width = headed ? first.cells.size() : 3;
-  RowReader rows(input, 0, dialect);
+  RowReader rows(input, first.place, dialect);
   if (headed) rows.next();
   while (rows.next()) {
     const Cells& cells = rows.cells();

@@ -86,6 +86,12 @@ def test_node_tables_as_saved(netfray, spelling):
     )
 
 
+def test_a_space_that_does_not_break_parts_no_group(netfray):
+    netfray.write("other.csv", "node,land\nWien,east side\nGraz,east\u00a0side\nBern,west\n")
+    found = netfray.csv("vulnerability", "g.csv", "--node-table", "other.csv", "--group-by", "land")
+    assert dict(zip(found.group, found.removed, strict=True)) == {"east side": 2, "west": 1}
+
+
 def test_a_node_table_in_a_workbook(netfray):
     book = openpyxl.Workbook()
     for row in [("node", "lon", "lat", "land"), *((name, *rest) for name, rest in PLACES.items())]:
@@ -241,6 +247,9 @@ def test_drawn_places_are_positions(netfray, name, text):
 TRIPS = {
     "rows": "Bern,Wien,1200.5\nWien,Graz,30\n",
     "header": "trips;to;from\n1200,5;Wien;Bern\n30;Graz;Wien\n",
+    "title": "Morning trips,,\n\norigin,destination,trips\nBern,Wien,1200.5\nWien,Graz,30\n",
+    "sep": "sep=;\norigin;destination;trips\nBern;Wien;1200,5\nWien;Graz;30\n",
+    "titled matrix": "Trips\n,Graz,Wien\nBern,0,1200.5\nWien,30,0\n",
     "pandas": ",O,D,n\n0,Bern,Wien,1200.5\n1,Wien,Graz,30.0\n",
     "repeats": "origin,destination,hour,flow\nBern,Wien,7,1200\nBern,Wien,8,0.5\n"
     "Wien,Graz,7,30\nWien,Wien,7,5\nGraz,Bern,7,0\n",
