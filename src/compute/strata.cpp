@@ -2,6 +2,7 @@
 
 #include <boost/math/distributions/students_t.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -13,6 +14,12 @@ double bulk_deviation(std::vector<double> terms) {
   std::ranges::sort(terms);
   const std::size_t quarter = terms.size() / 4;
   return (terms[terms.size() - 1 - quarter] - terms[quarter]) / 1.349;
+}
+
+// The last digit of std::hypot differs between x86 and ARM.
+double in_quadrature(double a, double b) {
+  const auto [less, more] = std::minmax(a, b);
+  return less > 0 ? more * std::sqrt(1 + (less / more) * (less / more)) : more;
 }
 
 }  // namespace
@@ -33,13 +40,13 @@ void StratifiedSum::add(double terms, std::span<const double> drawn, Extremes ex
   const double deviation = bulk_deviation({drawn.begin(), drawn.end()});
   const double unusual =
       deviation > 0 ? std::clamp((extremes.each / deviation - 7) / 3, 0.0, 1.0) : 1;
-  excess_ = std::hypot(
+  excess_ = in_quadrature(
       excess_, std::max(missed(terms, drawn.size()) * extremes.each * unusual, extremes.together));
 }
 
 Estimate StratifiedSum::estimate() const {
   if (freedom_ == 0) return {sum_};
-  return {sum_, std::hypot(student_quantile(freedom_, 0.975) * std::sqrt(variance_), excess_)};
+  return {sum_, in_quadrature(student_quantile(freedom_, 0.975) * std::sqrt(variance_), excess_)};
 }
 
 }  // namespace netfray
