@@ -83,7 +83,10 @@ def test_measure_attack_and_thresholds(netfray, networks, expected, backend, nam
     "topics",
     [("directed", "weights"), ("demand", "groups", "cascade", "repair", "reinforce", "cohort")],
 )
-def test_resilience_studies(netfray, networks, backend, topics):
+def test_resilience_studies(netfray, networks, backend, topics, request):
+    on_gpu = "gpu" in backend
+    if "groups" in topics and on_gpu and request.getfixturevalue("gpu")["name"] == "cudasim":
+        pytest.skip("too large to simulate; test_resilience.py runs these kernels on small graphs")
     data = networks.parent
     entries = json.loads((data / "resilience/expected.json").read_text())
     entries = [entry for entry in entries if entry["topic"] in topics]
