@@ -160,6 +160,7 @@ void Picture::add_links(Panel& panel, const Paint& paint, const std::vector<Item
 
 Panel Picture::panel(const Paint& paint) const {
   std::vector<Item> items;
+  items.reserve(names_.size());
   for (std::size_t v = 0; v < names_.size(); ++v)
     items.push_back({names_[v], fmt::format("degree {}", degrees_[v])});
   std::vector<std::size_t> grades(names_.size(), kMostGrades);
